@@ -1,0 +1,34 @@
+# Finds the CUDA toolkit, and sets WARPGAUGE_HAS_CUDA.
+
+set(WARPGAUGE_HAS_CUDA OFF)
+if(WARPGAUGE_CUDA)
+  find_package(CUDAToolkit 12.5 QUIET)
+  if(CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
+    set(WARPGAUGE_HAS_CUDA ON)
+  elseif(NOT WARPGAUGE_CUDA STREQUAL "AUTO")
+    message(FATAL_ERROR "No CUDA toolkit of version 12.5 or later was found. Put its nvcc on PATH.")
+  endif()
+endif()
+if(NOT WARPGAUGE_HAS_CUDA)
+  message(NOTICE "Building without a CUDA toolkit (12.5 or later): the analysis tool and host timing only.")
+  return()
+endif()
+
+if(NOT CMAKE_CUDA_COMPILER)
+  set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
+endif()
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+  # Machine code for Ampere and Ada (80) and Hopper, and PTX that the driver compiles for anything newer.
+  set(CMAKE_CUDA_ARCHITECTURES 80 90-real)
+endif()
+set(CMAKE_CUDA_STANDARD 20)
+enable_language(CUDA)
+
+# Both libraries are loaded at run time, so only their headers are needed.
+find_path(WARPGAUGE_CUPTI_INCLUDE cupti_activity.h REQUIRED
+          HINTS ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_LIBRARY_ROOT}/extras/CUPTI/include)
+find_path(WARPGAUGE_NVML_INCLUDE nvml.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
+if(NOT WARPGAUGE_NVML_INCLUDE)
+  message(FATAL_ERROR "This CUDA toolkit lacks nvml.h. Run `pip install nvidia-nvml-dev` and name the header's folder "
+                      "in -DWARPGAUGE_NVML_INCLUDE=..., or build with ./dev, which does both.")
+endif()

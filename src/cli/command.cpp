@@ -1,0 +1,81 @@
+#include "cli/command.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <cmath>
+#include <iostream>
+
+#include "support/text.hpp"
+#include "support/version.hpp"
+
+namespace wg::cli {
+
+void parse_value(const std::string& text, std::string& value) { value = text; }
+
+void parse_value(const std::string& text, double& value) {
+  const bool percent = text.ends_with('%');
+  const auto number = text::to_number(std::string_view(text).substr(0, text.size() - (percent ? 1 : 0)));
+  if (!number || !std::isfinite(*number) || *number < 0) throw InputError("'" + text + "' is not a number from 0 up");
+  value = percent ? *number / 100 : *number;
+}
+
+void parse_value(const std::string& text, int& value) {
+  const auto number = text::to_integer(text);
+  if (!number || *number < 0 || !std::in_range<int>(*number)) {
+    throw InputError("'" + text + "' is not a whole number from 0 up");
+  }
+  value = static_cast<int>(*number);
+}
+
+void Command::add(const std::string& names, const std::string& help, bool many, Presence presence,
+                  std::function<void(const std::string&)> take) {
+  const auto words = text::split(names, ' ');
+  const std::string spelling(words.front());
+  const auto take_all = [spelling, take = std::move(take)](const CLI::results_t& values) {
+    try {
+      for (const std::string& value : values) take(value);
+    } catch (const InputError& error) {
+      throw InputError(text::format("{}: {}", text::split(spelling, ',').back(), error.what()));
+    }
+    return true;
+  };
+  CLI::Option* option = app_->add_option(spelling, take_all, help)->required(presence == Presence::required);
+  option->type_name(words.size() > 1 ? std::string(words.back()) : "");
+  if (many && option->get_positional()) option->expected(1, -1)->allow_extra_args();
+  if (many) option->take_all();
+}
+
+void Command::flag(const std::string& names, bool& value, const std::string& help) {
+  app_->add_flag_callback(names, [&value] { value = true; }, help);
+}
+
+Command Command::subcommand(const std::string& name, const std::string& help) {
+  app_->require_subcommand(1);
+  CLI::App* child = app_->add_subcommand(name, help);
+  child->require_subcommand(0, 0);
+  return {*child, *result_};
+}
+
+void Command::on_run(std::function<ExitCode()> run) {
+  app_->callback([result = result_, run = std::move(run)] { *result = run(); });
+}
+
+int Command::main(int argc, const char* const* argv, const std::string& help,
+                  const std::function<void(Command)>& define) {
+  ExitCode result = ExitCode::bad_input;
+  CLI::App app(help);
+  app.set_version_flag("--version", "warpgauge " + std::string(version));
+  try {
+    define({app, result});
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : static_cast<int>(ExitCode::bad_input);
+  } catch (const std::exception& error) {
+    std::cerr << "warpgauge: ";
+    for (const std::string_view line : text::split(error.what(), '\n')) std::cerr << text::printable(line) << '\n';
+  }
+  return static_cast<int>(result);
+}
+
+}  // namespace wg::cli

@@ -1,0 +1,12 @@
+// Each command is defined in the file of its name, and listed in main.cpp.
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace wg::cli {
+
+void define_run(Command command);
+void define_doctor(Command command);
+void define_show(Command command);
+
+}  // namespace wg::cli

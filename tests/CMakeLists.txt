@@ -1,0 +1,16 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# One program for each folder of src/ that has tests.
+foreach(folder support results stats import verdict driver report)
+  warpgauge_glob(sources ${folder})
+  if(sources)
+    warpgauge_test(test_${folder} ${sources})
+    target_include_directories(test_${folder} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(test_${folder} PRIVATE warpgauge_core rapidcheck)
+  endif()
+endforeach()
+
+if(TARGET warpgauge::kernels AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/kernels/CMakeLists.txt)
+  add_subdirectory(kernels)
+endif()

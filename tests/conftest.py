@@ -1,0 +1,35 @@
+"""Runs the built programs. WARPGAUGE_BUILD names another build folder than build/."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+BUILD = Path(os.environ.get("WARPGAUGE_BUILD", ROOT / "build")).absolute()
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    def json(self):
+        return json.loads(self.out)
+
+
+def execute(*command, **options):
+    done = subprocess.run(
+        [str(word) for word in command], capture_output=True, text=True, timeout=300, check=False, **options
+    )
+    return Outcome(done.returncode, done.stdout, done.stderr)
+
+
+@pytest.fixture
+def warpgauge(tmp_path):
+    """Calls the warpgauge program in an empty folder."""
+    return lambda *arguments, **options: execute(BUILD / "bin/warpgauge", *arguments, **{"cwd": tmp_path, **options})

@@ -4,5 +4,8 @@ int main(int argc, char** argv) {
   using namespace wg::cli;
   return Command::main(argc, argv, "Measures GPU kernels and judges the results.", [](Command program) {
     define_show(program.subcommand("show", "Print a results file, ours or another tool's"));
+    define_compare(program.subcommand("compare", "Judge new results against old ones"));
+    define_reference(
+        program.subcommand("reference", "Set each kernel beside its vendor library and the hardware's limit"));
   });
 }

@@ -1,0 +1,66 @@
+#include <algorithm>
+
+#include "cli/commands.hpp"
+#include "cli/import_options.hpp"
+#include "cli/output.hpp"
+#include "report/reference_page.hpp"
+#include "report/run_page.hpp"
+
+namespace wg::cli {
+namespace {
+
+struct Arguments {
+  std::string results;
+  std::optional<std::string> references;
+  verdict::ReferenceOptions options;
+  import::Options import;
+  Format format = Format::terminal;
+};
+
+results::Peak parse_peak(const std::string& text) {
+  const auto equals = text.find('=');
+  if (equals == std::string::npos || equals == 0) throw InputError("write NAME=VALUE, such as memory=3.35e12");
+  results::Peak peak{.name = text.substr(0, equals), .source = "--peak"};
+  parse_value(text.substr(equals + 1), peak.per_second);
+  if (peak.per_second < 1e6) throw InputError("give bytes or operations per second, such as memory=3.35e12");
+  return peak;
+}
+
+ExitCode reference(const Arguments& arguments) {
+  const results::Run run = import::load(arguments.results, arguments.import);
+  std::optional<results::Run> rivals;
+  if (arguments.references) rivals = import::load(*arguments.references, arguments.import);
+  const auto rows = verdict::reference_rows(run, rivals ? &*rivals : nullptr, arguments.options);
+
+  if (arguments.format == Format::json) {
+    print(report::to_json(rows));
+  } else if (arguments.format == Format::csv) {
+    print(report::to_csv(report::flat_table(rows)));
+  } else {
+    report::Page page = new_page(arguments.format == Format::markdown);
+    page.paragraph(report::provenance(run));
+    report::describe(page, rows);
+    print(page.text());
+  }
+  const auto any = [&](results::Status status) {
+    return std::ranges::find(rows, status, &verdict::ReferenceRow::status) != rows.end();
+  };
+  if (any(results::Status::failed)) return ExitCode::failed;
+  return any(results::Status::invalid) || !any(results::Status::ok) ? ExitCode::inconclusive : ExitCode::passed;
+}
+
+}  // namespace
+
+void define_reference(Command command) {
+  Arguments& arguments = command.action(reference);
+  command.option("RESULTS", arguments.results, "A results file", Presence::required);
+  command.option("REFERENCES", arguments.references, "A file with the references, if RESULTS lacks them");
+  command.option("--against VARIANT", arguments.options.against, "Take this variant as the reference");
+  command.add("--peak NAME=VALUE", "A limit of the device per second: memory in bytes, or a precision in operations",
+              true, Presence::optional,
+              [&arguments](const std::string& text) { arguments.options.peaks.push_back(parse_peak(text)); });
+  add_options(command, arguments.import);
+  command.option("--format FORMAT", arguments.format, "One of: " + all_names<Format>());
+}
+
+}  // namespace wg::cli

@@ -1,0 +1,180 @@
+#include "verdict/comparison.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "support/text.hpp"
+#include "support/units.hpp"
+#include "verdict/noise.hpp"
+
+namespace wg::verdict {
+namespace {
+
+using results::Status;
+
+// Together 1.8% of unchanged suites, even if noise dwarfs the margin. A missed slowdown costs most, so it gets most.
+constexpr stats::Risk busy_risk{.above = 0.01, .below = 0.005};
+constexpr stats::Risk span_risk{.above = 0.002, .below = 0.001};
+
+double margin_for(const Measurement& old, const Measurement& now, const Rules& rules) {
+  double margin = now.margin.value_or(old.margin.value_or(rules.margin));
+  for (const CaseMargin& special : rules.case_margins) {
+    if (now.name.matches(special.pattern)) margin = special.margin;
+  }
+  return margin;
+}
+
+Change change_between(stats::Estimate old, stats::Estimate now, const Method& method, bool same_card, double margin) {
+  const double log_ratio = std::log(now.value) - std::log(old.value);
+  return {.old_value = old.value,
+          .new_value = now.value,
+          .log_ratio = {.value = method.higher_is_better ? 0 - log_ratio : log_ratio,
+                        .variance = old.variance + now.variance + stats::Variance{same_card ? 0 : card_variance}},
+          .margin = margin,
+          .band = std::max(margin, method.unit == "s" ? resolution(method.timer) / old.value : 0)};
+}
+
+Row unjudged(const Measurement& measurement, Verdict verdict, std::string reason) {
+  return {.name = measurement.name, .verdict = verdict, .reason = std::move(reason), .unit = measurement.method.unit};
+}
+
+Row measured_row(const Measurement& old, const Measurement& now, const Rules& rules) {
+  std::string problem = mismatch(old.method, now.method, now.busy.value / old.busy.value, rules.across_devices);
+  if (!problem.empty()) return unjudged(now, Verdict::invalid, std::move(problem));
+
+  const bool same_card = old.method.card == now.method.card || old.method.card.empty() || now.method.card.empty();
+  const bool controlled = old.controlled && now.controlled;
+  const auto time = [&](const Measurement& side) {
+    return stats::Estimate{.value = controlled ? *side.controlled : side.busy.value, .variance = side.busy.variance};
+  };
+  const double margin = margin_for(old, now, rules);
+  Row row{.name = now.name, .unit = now.method.unit, .processes = std::min(old.processes, now.processes)};
+  row.busy = change_between(time(old), time(now), now.method, same_card, margin);
+  if (!controlled && old.span && now.span && old.span->value > 0 && now.span->value > 0) {
+    row.span = change_between(*old.span, *now.span, now.method, same_card, std::max(margin, rules.span_margin));
+  }
+  return row;
+}
+
+/// `old` is null for a case that only the new side has.
+Row row_for(const Measurement* old, const Measurement& now, const Rules& rules) {
+  switch (now.status) {
+    case Status::failed: return unjudged(now, Verdict::failed, now.reason);
+    case Status::skipped: return unjudged(now, Verdict::skipped, now.reason);
+    case Status::invalid: return unjudged(now, Verdict::invalid, now.reason);
+    case Status::ok: break;
+  }
+  if (old == nullptr) return unjudged(now, Verdict::added, "");
+  if (old->status == Status::ok) return measured_row(*old, now, rules);
+  return unjudged(now, old->status == Status::invalid ? Verdict::invalid : Verdict::added,
+                  text::format("{} on the old side: {}", name(old->status), old->reason));
+}
+
+void compare_settings(const Side& old, const Side& now, Comparison& comparison) {
+  for (const results::Label& label : now.setting) {
+    const auto before = old.setting.find(label.name);
+    if (before == label.value) comparison.shared_setting.push_back(label);
+    if (before && before != label.value) {
+      comparison.differences.push_back(text::format("{}: {} → {}", label.name, *before, label.value));
+    }
+  }
+}
+
+void decide_quantity(std::vector<Row>& rows, std::optional<Change> Row::* quantity, stats::Risk risk, int looks) {
+  std::vector<stats::Estimate> estimates;
+  for (const Row& row : rows) {
+    if (row.*quantity) estimates.push_back((row.*quantity)->log_ratio);
+  }
+  const auto significant = stats::significant(estimates, {.above = risk.above / looks, .below = risk.below / looks});
+  auto is_significant = significant.begin();
+  for (Row& row : rows) {
+    if (!(row.*quantity)) continue;
+    Change& change = *(row.*quantity);
+    const double half_width = stats::half_width(change.log_ratio.variance);
+    change.low = std::expm1(change.log_ratio.value - half_width);
+    change.high = std::expm1(change.log_ratio.value + half_width);
+    const bool changed = *is_significant++ && std::abs(change.fraction()) > change.margin;
+    change.verdict = Verdict::unsure;
+    if (changed) change.verdict = change.fraction() > 0 ? Verdict::slow : Verdict::fast;
+    if (change.low >= -change.band && change.high <= change.band) change.verdict = Verdict::same;
+  }
+}
+
+/// What would settle an unsure row, supposing that its estimate stays where it is.
+std::string advice(const Row& row) {
+  constexpr double significant_from = 2;  // half widths; about what the correction asks in a suite of 100 cases
+  constexpr double most_processes = 50;
+  const Change& change = *row.busy;
+  const double size = std::abs(change.fraction());
+  const double wanted =
+      size > change.margin ? std::max(size / significant_from, change.band - size) : change.band - size;
+  const double shrink = stats::half_width(change.log_ratio.variance) / wanted;
+  const double processes = std::max(row.processes + 1.0, std::ceil(row.processes * shrink * shrink));
+  const std::string margin = units::percent(std::ceil(1000 * std::max(change.high, -change.low)) / 1000, 1);
+  if (processes > most_processes) return text::format("a margin of {} would settle it", margin);
+  return text::format("about {} processes a side, or a margin of {}, would settle it", processes, margin);
+}
+
+}  // namespace
+
+double Change::fraction() const { return std::expm1(log_ratio.value); }
+
+ExitCode Row::exit_code() const {
+  if (verdict == Verdict::failed || verdict == Verdict::slow || verdict == Verdict::missing) return ExitCode::failed;
+  if (verdict == Verdict::invalid || (busy && busy->may_hide_slowdown())) return ExitCode::inconclusive;
+  return ExitCode::passed;
+}
+
+ExitCode Comparison::exit_code() const {
+  const auto any = [&](ExitCode code) { return std::ranges::find(rows, code, &Row::exit_code) != rows.end(); };
+  if (any(ExitCode::failed)) return ExitCode::failed;
+  const bool judged = std::ranges::any_of(rows, [](const Row& row) { return row.busy.has_value(); });
+  return !judged || any(ExitCode::inconclusive) ? ExitCode::inconclusive : ExitCode::passed;
+}
+
+Comparison match(const Side& old, const Side& now, const Rules& rules) {
+  Comparison comparison{.rules = rules, .old_origin = old.origin, .new_origin = now.origin, .notes = now.notes};
+  compare_settings(old, now, comparison);
+
+  std::unordered_map<std::string, std::size_t> position(now.cases.size());
+  for (std::size_t index = 0; index < now.cases.size(); ++index) position.emplace(now.cases[index].name.key(), index);
+  std::vector<bool> matched(now.cases.size());
+  comparison.rows.reserve(std::max(old.cases.size(), now.cases.size()));
+  for (const Measurement& before : old.cases) {
+    if (const auto found = position.find(before.name.key()); found != position.end()) {
+      matched[found->second] = true;
+      comparison.rows.push_back(row_for(&before, now.cases[found->second], rules));
+    } else if (before.status == Status::skipped) {
+      comparison.rows.push_back(unjudged(before, Verdict::skipped, before.reason));
+    } else {
+      comparison.rows.push_back(unjudged(before, Verdict::missing, "the new side has no such case"));
+    }
+  }
+  for (std::size_t index = 0; index < now.cases.size(); ++index) {
+    if (!matched[index]) comparison.rows.push_back(row_for(nullptr, now.cases[index], rules));
+  }
+  return comparison;
+}
+
+void decide(Comparison& comparison) {
+  decide_quantity(comparison.rows, &Row::busy, busy_risk, comparison.rules.looks);
+  decide_quantity(comparison.rows, &Row::span, span_risk, comparison.rules.looks);
+  for (Row& row : comparison.rows) {
+    if (!row.busy) continue;
+    row.verdict = row.busy->verdict;
+    row.reason = row.verdict == Verdict::unsure ? advice(row) : "";
+    if (row.verdict != Verdict::slow && row.span && row.span->verdict == Verdict::slow) {
+      row.verdict = Verdict::slow;
+      row.reason = "the span grew: the gaps between kernels are longer";
+    }
+  }
+}
+
+Comparison compare(const Side& old, const Side& now, const Rules& rules) {
+  Comparison comparison = match(old, now, rules);
+  decide(comparison);
+  return comparison;
+}
+
+}  // namespace wg::verdict

@@ -1,0 +1,79 @@
+// Judges two sides, case by case. docs/verdicts.md states the rules.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/error.hpp"
+#include "verdict/measurement.hpp"
+
+namespace wg::verdict {
+
+/// In the order in which a reader should see them.
+enum class Verdict { failed, slow, missing, invalid, unsure, fast, added, skipped, same };
+constexpr auto names_of(Verdict /*tag*/) {
+  return std::array{"FAILED", "SLOW", "MISSING", "INVALID", "UNSURE", "FAST", "NEW", "SKIPPED", "SAME"};
+}
+
+struct CaseMargin {
+  std::string pattern;
+  double margin = 0;
+};
+
+struct Rules {
+  double margin = 0.02;
+  std::vector<CaseMargin> case_margins;  // the last that matches wins, also over a case's own margin
+  double span_margin = 0.05;
+  bool across_devices = false;
+  int looks = 1;  // how often the same cases may be judged as their rounds come in; the risk is shared among these
+};
+
+/// How one quantity changed. Fractions are of the old time, so +0.05 is 5% slower.
+struct Change {
+  double old_value = 0;
+  double new_value = 0;
+  stats::Estimate log_ratio;
+  double margin = 0;
+  double band = 0;  // the margin, widened to the timer's resolution
+
+  Verdict verdict = Verdict::unsure;
+  double low = 0, high = 0;  // the 95% interval
+
+  double fraction() const;
+  bool may_hide_slowdown() const { return verdict == Verdict::unsure && high > band; }
+};
+
+struct Row {
+  CaseName name;
+  Verdict verdict = Verdict::unsure;  // SLOW also where only the span is
+  std::string reason;
+  std::string unit = "s";
+  std::optional<Change> busy;  // present where the sides could be compared
+  std::optional<Change> span;
+  int processes = 0;  // on the side that has fewer
+
+  ExitCode exit_code() const;
+};
+
+struct Comparison {
+  std::vector<Row> rows;  // in the old side's order, then the new cases
+  Rules rules;
+  std::string old_origin, new_origin;
+  results::Labels shared_setting;
+  std::vector<std::string> differences;  // "driver: 570.1 → 580.6"
+  std::vector<std::string> notes;
+
+  ExitCode exit_code() const;
+};
+
+/// Pairs the cases. Rows that can be compared get their changes and await `decide`; the others get their verdicts.
+Comparison match(const Side& old, const Side& now, const Rules& rules);
+
+/// Gives each row that has a change its interval and verdict.
+void decide(Comparison& comparison);
+
+Comparison compare(const Side& old, const Side& now, const Rules& rules);
+
+}  // namespace wg::verdict

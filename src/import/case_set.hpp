@@ -1,0 +1,92 @@
+// Gathers a file's rows into cases: rows with equal parameters are repetitions, and no others are merged.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "results/model.hpp"
+
+namespace wg::import {
+
+inline constexpr std::size_t max_cases = 8'000'000;
+inline constexpr std::size_t max_axes = 256;
+inline constexpr std::size_t max_metrics = 16'384;  // of one case
+
+struct Axis {
+  std::string_view name, value;
+};
+
+struct Identity {
+  std::string_view benchmark, variant;
+  std::span<const Axis> axes;
+  int device = 0;  // the tool's number for it
+};
+
+class CaseSet {
+ public:
+  /// One case. It is valid until the next call of `open`.
+  class Entry {
+   public:
+    bool is_new() const { return is_new_; }
+    results::Case* operator->() const { return &set_->cases_[index_]; }
+
+    void add_round(results::Round round) const;
+    /// A repetition of which only the value is known.
+    void add_value(double value, int process = 0) const;
+    /// One launch. Those of a process form one round, so a case takes either these or rounds.
+    void add_launch(double value, int process = 0) const;
+    /// The case keeps the mean of the finite values given under each name.
+    void add_metric(std::string_view name, double value, std::string_view unit = "");
+    /// The case keeps the first value given under each name.
+    void add_fact(std::string_view name, std::string_view value) const;
+    void add_note(std::string note) const;
+    /// A failure outweighs any other repetition. A skip counts only if nothing was measured.
+    void fail(std::string_view reason) const;
+    void skip(std::string_view reason) const;
+
+   private:
+    friend CaseSet;
+    Entry(CaseSet& set, std::size_t index, bool is_new) : set_(&set), index_(index), is_new_(is_new) {}
+
+    CaseSet* set_;
+    std::size_t index_;
+    bool is_new_;
+    std::size_t next_metric_ = 0;  // rows list their metrics in one order, so this is usually the one wanted
+  };
+
+  /// `model` holds what all cases share, such as their timer.
+  explicit CaseSet(results::Case model = {}) : model_(std::move(model)) {}
+
+  /// Finds the case or adds it. Throws InputError past the limits.
+  Entry open(const Identity& identity);
+  void describe_device(int number, results::Device device) { devices_.try_emplace(number, std::move(device)); }
+
+  /// Moves the cases and their devices into `run`. If several devices were used, each case gets an axis for its own.
+  results::Run finish(results::Run run);
+
+ private:
+  struct Slot {
+    std::uint32_t hash = 0;
+    std::uint32_t number = 0;  // one more than a case's index; 0 is free
+  };
+  struct Progress {
+    std::vector<std::uint32_t> metric_repeats;
+    bool pooled = false;  // the rounds gather launches, and each `sd` is still a sum of squares
+  };
+
+  void grow();
+  void add_case(const Identity& identity);
+  void assign_devices(results::Run& run);
+
+  results::Case model_;
+  std::vector<results::Case> cases_;
+  std::vector<Progress> progress_;
+  std::vector<Slot> slots_;  // open addressing: a node for each of millions of cases would cost more than reading them
+  std::map<int, results::Device> devices_;
+  std::size_t repeated_values_ = 0;
+};
+
+}  // namespace wg::import

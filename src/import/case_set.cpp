@@ -82,7 +82,7 @@ void CaseSet::Entry::add_round(Round round) const { (*this)->rounds.push_back(st
 
 void CaseSet::Entry::add_value(double value, int process) const {
   std::vector<Round>& rounds = (*this)->rounds;
-  if (!set_->progress_[index_].pooled) {
+  if (set_->progress_[index_].pools.empty()) {
     if (rounds.empty() || ++set_->repeated_values_ <= max_repeated_values) {
       return add_round({.process = process, .busy = {.mean = value}});
     }
@@ -92,12 +92,13 @@ void CaseSet::Entry::add_value(double value, int process) const {
 }
 
 void CaseSet::Entry::add_launch(double value, int process) const {
-  set_->progress_[index_].pooled = true;
   std::vector<Round>& rounds = (*this)->rounds;
-  const auto oldest = rounds.rbegin() + static_cast<std::ptrdiff_t>(std::min(rounds.size(), interleaved_processes));
-  const auto found = std::ranges::find(rounds.rbegin(), oldest, process, &Round::process);
-  Round& round = found != oldest ? *found : rounds.emplace_back(Round{.process = process});
-  pool(round.busy, value, (*this)->unit == std::string_view("s"));
+  std::vector<std::uint32_t>& pools = set_->progress_[index_].pools;
+  const auto recent = std::span(pools).last(std::min(pools.size(), interleaved_processes));
+  const auto found = std::ranges::find(recent, process, [&](std::uint32_t at) { return rounds[at].process; });
+  const std::size_t at = found != recent.end() ? *found : pools.emplace_back(static_cast<std::uint32_t>(rounds.size()));
+  if (at == rounds.size()) rounds.push_back({.process = process});
+  pool(rounds[at].busy, value, (*this)->unit == std::string_view("s"));
 }
 
 void CaseSet::Entry::add_metric(std::string_view name, double value, std::string_view unit) {
@@ -195,9 +196,7 @@ results::Run CaseSet::finish(results::Run run) {
   for (std::size_t index = 0; index < cases_.size(); ++index) {
     Case& measured = cases_[index];
     number_repeated_names(measured.axes);
-    for (Round& round : measured.rounds) {
-      if (progress_[index].pooled) finish_pool(round.busy);
-    }
+    for (const std::uint32_t at : progress_[index].pools) finish_pool(measured.rounds[at].busy);
     if (measured.status == Status::failed) continue;
     if (!measured.rounds.empty()) {
       measured.reason.clear();

@@ -36,7 +36,7 @@ class CaseSet {
     void add_round(results::Round round) const;
     /// A repetition of which only the value is known.
     void add_value(double value, int process = 0) const;
-    /// One launch. Those of a process form one round, so a case takes either these or rounds.
+    /// One launch. Those of a process form one round.
     void add_launch(double value, int process = 0) const;
     /// The case keeps the mean of the finite values given under each name.
     void add_metric(std::string_view name, double value, std::string_view unit = "");
@@ -74,7 +74,7 @@ class CaseSet {
   };
   struct Progress {
     std::vector<std::uint32_t> metric_repeats;
-    bool pooled = false;  // the rounds gather launches, and each `sd` is still a sum of squares
+    std::vector<std::uint32_t> pools;  // the rounds that gather launches, whose `sd` is still a sum of squares
   };
 
   void grow();

@@ -51,13 +51,17 @@ std::unique_ptr<JsonReader> start_reader(const Source& source) {
   return std::make_unique<Reader>(source);
 }
 
-extern const ListFormat nvbench_json;
-extern const DocumentFormat baselines_json;
-extern const TableFormat nvbench_compare;
+extern const ListFormat nvbench_json, pytest_benchmark, google_benchmark, timing_json;
+extern const DocumentFormat baselines_json, vega_lite;
+extern const TableFormat nvbench_csv, nvbench_compare, google_benchmark_csv, nsight_compute, nsight_systems,
+    cutlass_profiler, own_csv;
 
-inline constexpr std::array list_formats{&nvbench_json};
-inline constexpr std::array document_formats{&baselines_json};
-inline constexpr std::array table_formats{&nvbench_compare};
+// The first that recognizes a file reads it. A table that none recognizes is a plain one: formats/plain_table.hpp.
+inline constexpr std::array list_formats{&nvbench_json, &pytest_benchmark, &google_benchmark, &timing_json};
+inline constexpr std::array document_formats{&baselines_json, &vega_lite};
+inline constexpr std::array table_formats{&nvbench_csv,    &nvbench_compare, &google_benchmark_csv,
+                                          &nsight_compute, &nsight_systems,  &cutlass_profiler,
+                                          &own_csv};
 
 /// The variants under which a format that holds both sides of a comparison returns them.
 inline constexpr std::string_view reference_side = "ref";

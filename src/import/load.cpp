@@ -4,6 +4,7 @@
 
 #include "import/encoding.hpp"
 #include "import/formats.hpp"
+#include "import/formats/plain_table.hpp"
 #include "import/json_text.hpp"
 #include "import/tables/sheet.hpp"
 #include "support/error.hpp"
@@ -41,7 +42,14 @@ results::Run read_text(std::string text, const Source& source) {
   if (json && content.starts_with('{') && content.ends_with('}')) return read_json(std::move(text), *json, source);
   if (auto run = read_tool_table(text, json ? text.size() : head_bytes, source)) return std::move(*run);
   if (json) return read_json(std::move(text), *json, source);
-  throw InputError("no table and no JSON found; docs/formats.md lists the formats that Warpgauge reads");
+  try {
+    return read_plain_text(text, source.options);
+  } catch (const InputError&) {
+    // It may be a program's output, with a tool's table or JSON far below.
+    if (auto run = read_tool_table(text, text.size(), source)) return std::move(*run);
+    if (const auto late = find_json(text, text.size())) return read_json(std::move(text), *late, source);
+    throw;
+  }
 }
 
 results::Run read_named(std::string bytes, const std::string& name, const Source& source) {

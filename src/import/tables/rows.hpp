@@ -25,6 +25,7 @@ class Rows {
   virtual bool next() = 0;
   /// The current row, if there is one, and some that follow, without moving on.
   virtual std::vector<Cells> preview() const = 0;
+  virtual bool is_last() const = 0;
 
   const Header& header() const { return header_; }
   /// Has a cell for each column.

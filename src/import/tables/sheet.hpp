@@ -32,6 +32,7 @@ class Sheet final : public Rows {
 
   bool next() override;
   std::vector<Cells> preview() const override;
+  bool is_last() const override { return !Sheet(*this).next(); }
   /// Once `next` is false: moves to the following table, if there is one.
   bool next_table();
 

@@ -1,0 +1,17 @@
+// Any table of parameters and results, such as the CSV of Triton's perf_report.
+#pragma once
+
+#include <string_view>
+
+#include "import/options.hpp"
+#include "import/tables/rows.hpp"
+#include "results/model.hpp"
+
+namespace wg::import {
+
+/// `rows` is on its first row.
+results::Run read_plain_rows(Rows& rows, const Options& options);
+
+results::Run read_plain_text(std::string_view text, const Options& options);
+
+}  // namespace wg::import

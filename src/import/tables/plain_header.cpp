@@ -1,0 +1,100 @@
+#include "import/tables/plain_header.hpp"
+
+#include <algorithm>
+
+#include "import/unit.hpp"
+
+namespace wg::import {
+namespace {
+
+constexpr std::size_t lines_searched = 300;
+constexpr std::size_t bytes_searched = 1 << 20;
+
+struct Line {
+  std::size_t offset = 0;
+  std::size_t width = 0;
+  std::size_t filled = 0;
+  bool has_number = false;
+  bool starts_with_word = false;
+};
+
+struct Candidate {
+  TableStart start;
+  std::size_t columns = 0;
+  std::size_t rows = 0;
+
+  std::size_t cells() const { return columns * rows; }
+};
+
+/// "12" and "3.5 us" are data; "4bit" and "2x faster" may be titles.
+bool is_figure(std::string_view cell) {
+  if (!starts_with_number(cell)) return false;
+  const std::size_t unit = std::min(cell.find_first_not_of("0123456789+-., "), cell.size());
+  return read_numeral(cell) || parse_unit(cell.substr(unit));
+}
+
+std::vector<Line> lines_of(std::string_view text, char delimiter) {
+  std::vector<Line> lines;
+  Scanner scanner(text, 0, delimiter);
+  for (Cells cells; lines.size() < lines_searched && scanner.next(cells);) {
+    if (is_blank(cells) || (!lines.empty() && !lines.back().has_number && is_units_row(cells) &&
+                            lines.back().filled == cells.size() && lines.back().filled > 1)) {
+      continue;
+    }
+    const auto first = std::ranges::find_if_not(cells, &std::string_view::empty);
+    lines.push_back({.offset = scanner.row_offset(),
+                     .width = cells.size(),
+                     .filled = cells.size() - static_cast<std::size_t>(std::ranges::count(cells, std::string_view())),
+                     .has_number = std::ranges::any_of(cells, is_figure),
+                     .starts_with_word = !is_figure(*first)});
+  }
+  return lines;
+}
+
+/// Each line of words that rows with numbers follow. Failing that, the first line, since series may be named "128".
+std::vector<Candidate> candidates(std::string_view text, char delimiter) {
+  const std::vector<Line> lines = lines_of(text, delimiter);
+  const auto candidate_at = [&](std::size_t at) {
+    std::size_t end = at + 1;
+    while (end < lines.size() && (lines[end].width == lines[at].width || lines[end].filled == lines[at].filled)) ++end;
+    return Candidate{.start = {.offset = lines[at].offset, .delimiter = delimiter},
+                     .columns = lines[at].filled,
+                     .rows = end - at - 1};
+  };
+  std::vector<Candidate> found;
+  for (std::size_t at = 0; at + 1 < lines.size(); ++at) {
+    if (!lines[at].has_number && lines[at + 1].has_number) found.push_back(candidate_at(at));
+  }
+  if (found.empty() && lines.size() > 1 && lines[0].starts_with_word && lines[1].has_number &&
+      !lines[1].starts_with_word) {
+    found.push_back(candidate_at(0));
+  }
+  std::erase_if(found, [](const Candidate& candidate) { return candidate.rows == 0; });
+  return found;
+}
+
+}  // namespace
+
+bool is_units_row(const Cells& cells) {
+  return is_wordy(cells) && std::ranges::any_of(cells, [](std::string_view cell) {
+           const Column unit(cell);
+           return parse_unit(unit.name.empty() ? unit.bracket : unit.title).has_value();
+         });
+}
+
+std::optional<TableStart> find_plain_header(std::string_view text) {
+  std::optional<Candidate> best;
+  for (const char delimiter : delimiters) {
+    const std::vector<Candidate> found = candidates(text.substr(0, bytes_searched), delimiter);
+    if (found.empty()) continue;
+    Candidate largest = std::ranges::max(found, {}, &Candidate::cells);
+    // What stands above the largest table is passed over only if it is narrower, or mere names and values.
+    largest.start = std::ranges::find_if(found, [&](const Candidate& earlier) {
+                      return earlier.columns >= std::min<std::size_t>(largest.columns, 3);
+                    })->start;
+    if (!best || largest.cells() > best->cells()) best = largest;
+  }
+  return best ? std::optional(best->start) : std::nullopt;
+}
+
+}  // namespace wg::import

@@ -24,7 +24,9 @@ endif()
 set(CMAKE_CUDA_STANDARD 20)
 enable_language(CUDA)
 
-# Both libraries are loaded at run time, so only their headers are needed.
+# CUPTI and NVML are loaded at run time. The toolkit's CUPTI serves where the loader knows of none.
+find_library(WARPGAUGE_CUPTI_LIBRARY cupti REQUIRED
+             HINTS ${CUDAToolkit_LIBRARY_DIR} ${CUDAToolkit_LIBRARY_ROOT}/extras/CUPTI/lib64)
 find_path(WARPGAUGE_CUPTI_INCLUDE cupti_activity.h REQUIRED
           HINTS ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_LIBRARY_ROOT}/extras/CUPTI/include)
 find_path(WARPGAUGE_NVML_INCLUDE nvml.h HINTS ${CUDAToolkit_INCLUDE_DIRS})

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 # One program for each folder of src/ that has tests.
-foreach(folder support results stats import verdict driver report)
+foreach(folder support results stats gpu worker import verdict driver report)
   warpgauge_glob(sources ${folder})
   if(sources)
     warpgauge_test(test_${folder} ${sources})
@@ -14,3 +14,11 @@ endforeach()
 if(TARGET warpgauge::kernels AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/kernels/CMakeLists.txt)
   add_subdirectory(kernels)
 endif()
+
+# Benchmark programs for the tests of the command line to drive.
+warpgauge_glob(programs programs)
+foreach(source ${programs})
+  cmake_path(GET source STEM name)
+  warpgauge_benchmark(${name} ${source})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/programs)
+endforeach()

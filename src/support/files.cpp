@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
@@ -34,6 +35,13 @@ Descriptor::~Descriptor() {
   if (number_ >= 0) ::close(number_);
 }
 
+bool read_some(const Descriptor& source, std::string& bytes) {
+  std::array<char, 1 << 16> chunk;
+  const ssize_t count = ::read(source.number(), chunk.data(), chunk.size());
+  if (count > 0) bytes.append(chunk.data(), static_cast<std::size_t>(count));
+  return count > 0 || (count < 0 && errno == EINTR);
+}
+
 std::string last_system_error() { return std::generic_category().message(errno); }
 
 std::string read_file(const std::string& path) {
@@ -58,10 +66,23 @@ std::string read_file(const std::string& path) {
   return bytes;
 }
 
+bool can_replace(const std::string& path) {
+  struct stat info{};
+  return ::stat(path.c_str(), &info) != 0 || S_ISREG(info.st_mode);
+}
+
+void require_writable(const std::string& path) {
+  std::error_code ignored;
+  if (std::filesystem::is_directory(path, ignored))
+    throw InputError(text::format("cannot write {}: it is a folder", path));
+  const std::string place = can_replace(path) ? (std::filesystem::path(path).parent_path() / ".").string() : path;
+  if (::access(place.c_str(), W_OK) != 0) throw file_error("write", path);
+}
+
 void replace_file(const std::string& path, std::string_view bytes) {
   struct stat old{};
   const bool exists = ::stat(path.c_str(), &old) == 0;
-  if (exists && !S_ISREG(old.st_mode)) {  // a device or pipe must be written to, not renamed over
+  if (!can_replace(path)) {
     if (!write_all(Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC)), bytes)) throw file_error("write", path);
     return;
   }

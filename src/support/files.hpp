@@ -26,6 +26,9 @@ class Descriptor {
   int number_ = -1;
 };
 
+/// Appends what can be read now, waiting if that is nothing. False at the end of the stream.
+bool read_some(const Descriptor& source, std::string& bytes);
+
 /// What errno says, in words.
 std::string last_system_error();
 
@@ -33,6 +36,12 @@ inline constexpr std::uint64_t max_file_bytes = std::uint64_t{2} << 30;
 
 /// The bytes of a file or pipe. Throws InputError, also for more than max_file_bytes.
 std::string read_file(const std::string& path);
+
+/// Throws the InputError that replace_file would, before there is work to lose.
+void require_writable(const std::string& path);
+
+/// False for a device or pipe, in which what is written adds up.
+bool can_replace(const std::string& path);
 
 /// Gives `path` these bytes or leaves it as it was, whatever interrupts. Throws InputError.
 void replace_file(const std::string& path, std::string_view bytes);

@@ -76,6 +76,23 @@ std::string lower_case(std::string_view text) {
   return lowered;
 }
 
+bool matches(std::string_view pattern, std::string_view text) {
+  const auto pieces = split(pattern, '*');
+  if (pieces.size() == 1) return pattern == text;
+  if (!text.starts_with(pieces.front())) return false;
+  text.remove_prefix(pieces.front().size());
+  for (std::size_t i = 1; i + 1 < pieces.size(); ++i) {
+    const auto found = text.find(pieces[i]);
+    if (found == std::string_view::npos) return false;
+    text.remove_prefix(found + pieces[i].size());
+  }
+  return text.ends_with(pieces.back());
+}
+
+bool matches_any(const std::vector<std::string>& patterns, std::string_view text) {
+  return patterns.empty() || std::ranges::any_of(patterns, [&](const auto& pattern) { return matches(pattern, text); });
+}
+
 std::optional<double> to_number(std::string_view text) { return parse_whole<double>(text); }
 std::optional<std::int64_t> to_integer(std::string_view text) { return parse_whole<std::int64_t>(text); }
 

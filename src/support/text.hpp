@@ -23,6 +23,11 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string lower_case(std::string_view text);
 
+/// Whether the whole of `text` fits `pattern`, in which `*` stands for any run of characters.
+bool matches(std::string_view pattern, std::string_view text);
+/// True also where there are no patterns.
+bool matches_any(const std::vector<std::string>& patterns, std::string_view text);
+
 /// The number that the whole of `text` spells, if it spells one.
 std::optional<double> to_number(std::string_view text);
 std::optional<std::int64_t> to_integer(std::string_view text);

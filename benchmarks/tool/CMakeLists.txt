@@ -1,0 +1,5 @@
+if(WARPGAUGE_HAS_CUDA)
+  warpgauge_benchmark(bench_spin spin.cu)
+  warpgauge_benchmark(bench_mixed mixed.cu)
+  target_link_libraries(bench_mixed PRIVATE CUDA::cublas)
+endif()

@@ -1,0 +1,17 @@
+// The options of every command that measures.
+#pragma once
+
+#include "cli/command.hpp"
+#include "driver/selection.hpp"
+#include "driver/settings.hpp"
+
+namespace wg::cli {
+
+void add_options(Command& command, driver::Selection& selection);
+void add_options(Command& command, driver::Settings& settings);
+void add_options(Command& command, driver::Stopping& stopping);
+
+/// An option that takes a whole number from `least` to `most`.
+void add_count(Command& command, const std::string& names, int& value, int least, int most, const std::string& help);
+
+}  // namespace wg::cli

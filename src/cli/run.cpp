@@ -1,0 +1,116 @@
+#include "cli/run.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <limits>
+
+#include "cli/commands.hpp"
+#include "cli/measure_options.hpp"
+#include "cli/output.hpp"
+#include "cli/progress_bar.hpp"
+#include "driver/suite.hpp"
+#include "results/file.hpp"
+#include "support/clock.hpp"
+#include "support/text.hpp"
+
+namespace wg::cli {
+namespace {
+
+using results::Status;
+
+struct Arguments {
+  std::vector<std::string> programs;
+  std::string file;
+  driver::Selection selection;
+  driver::Settings settings;
+  driver::Stopping stopping;
+  int processes = 1;
+  bool list = false;
+  bool profile = false;
+  RunOutput output;
+};
+
+ExitCode exit_code(const std::vector<results::Case>& cases) {
+  const auto any = [&](Status status) { return std::ranges::count(cases, status, &results::Case::status) > 0; };
+  if (any(Status::failed)) return ExitCode::failed;
+  return any(Status::invalid) || !any(Status::ok) ? ExitCode::inconclusive : ExitCode::passed;
+}
+
+ExitCode list(const driver::Suite& suite, const RunOutput& output) {
+  results::Run run;
+  std::string lines;
+  for (const protocol::Point& point : suite.points()) {
+    run.cases.push_back(unmeasured(point, {}, Status::skipped, "only listed"));
+    lines += text::printable(driver::id(point)) + "\n";
+  }
+  output.format == Format::terminal ? print(lines) : print_run(run, output);
+  return ExitCode::passed;
+}
+
+ExitCode profile(driver::Suite& suite) {
+  std::vector<results::Case> not_launched = suite.profile();
+  for (const results::Case& each : not_launched) {
+    print(text::printable(text::format("{}: {}: {}", id(each), name(each.status), each.reason)) + "\n");
+  }
+  std::erase_if(not_launched, [](const results::Case& each) { return each.status == Status::skipped; });
+  return not_launched.empty() ? ExitCode::passed : exit_code(not_launched);
+}
+
+results::Run measure(driver::Suite& suite, const Arguments& arguments) {
+  ProgressBar bar;
+  double next_save = now() + 1;
+  return suite.measure(arguments.stopping, arguments.processes, [&](const driver::Progress& progress) {
+    bar.show(progress.done, progress.total, progress.current);
+    const double start = now();
+    if (arguments.file.empty() || progress.done == 0 || start < next_save || !can_replace(arguments.file)) return;
+    replace_file(arguments.file, to_json(progress.snapshot()));
+    next_save = now() + std::max(1.0, 20 * (now() - start));  // saving takes at most a twentieth of the time
+  });
+}
+
+ExitCode run(const Arguments& arguments) {
+  if (!arguments.file.empty()) require_writable(arguments.file);
+  std::vector<driver::Program> programs;
+  std::ranges::transform(arguments.programs, std::back_inserter(programs), driver::named_program);
+  driver::Settings settings = arguments.settings;
+  if (arguments.profile) {
+    settings.gpu.timer = protocol::TimerChoice::events;  // leaves CUPTI to the profiler
+    settings.time_limit = std::numeric_limits<double>::infinity();
+  }
+  driver::Suite suite(std::move(programs), arguments.selection, settings);
+  if (arguments.list) return list(suite, arguments.output);
+  if (arguments.profile) return profile(suite);
+
+  const results::Run measured = measure(suite, arguments);
+  if (measured.cases.empty()) throw InputError("no variant has a name that --variant gives");
+  if (!arguments.file.empty()) replace_file(arguments.file, to_json(measured));
+  print_run(measured, arguments.output);
+  return exit_code(measured.cases);
+}
+
+void add_options(Command& command, Arguments& arguments) {
+  command.option("-o,--output FILE", arguments.file, "Save the results here, as they come");
+  command.flag("-l,--list", arguments.list, "List the selected cases and measure nothing");
+  command.flag("--profile", arguments.profile, "Launch each variant once, for Nsight, and measure nothing");
+  cli::add_options(command, arguments.selection);
+  cli::add_options(command, arguments.settings);
+  cli::add_options(command, arguments.stopping);
+  add_count(command, "--processes N", arguments.processes, 1, 64, "Take rounds from this many processes in turn");
+  cli::add_options(command, arguments.output);
+}
+
+}  // namespace
+
+void define_run(Command command) {
+  Arguments& arguments = command.action(run);
+  command.option("PROGRAM", arguments.programs, "Benchmark programs", Presence::required);
+  add_options(command, arguments);
+}
+
+void define_run_self(Command command) {
+  Arguments& arguments = command.action(run);
+  arguments.programs = {std::filesystem::read_symlink("/proc/self/exe")};
+  add_options(command, arguments);
+}
+
+}  // namespace wg::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "driver/process.hpp"
+#include "results/model.hpp"
+
+namespace wg::driver {
+
+/// A run with no cases yet: today's date, our version, and the commit of the checkout that `program` lies in.
+results::Run new_run(const Program& program);
+
+/// Notes the rules of the run's policy that its GPU rounds had no reading for.
+void note_unchecked_rules(results::Run& run);
+
+}  // namespace wg::driver

@@ -1,0 +1,52 @@
+// The work of `run`: measures the selected cases of several programs, one point after another.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "driver/selection.hpp"
+#include "driver/settings.hpp"
+#include "driver/worker_process.hpp"
+
+namespace wg::driver {
+
+struct Progress {
+  std::size_t done = 0;  // points
+  std::size_t total = 0;
+  std::string current;
+  /// The results so far, in which each point still to come is `invalid`.
+  std::function<results::Run()> snapshot;
+};
+
+class Suite {
+ public:
+  /// Starts the programs and lists their cases. Throws InputError.
+  Suite(std::vector<Program> programs, const Selection& selection, Settings settings);
+
+  std::vector<protocol::Point> points() const;
+
+  /// Keeps only the points that `wanted` accepts.
+  void narrow(const std::function<bool(const protocol::Point&)>& wanted);
+
+  /// Takes each point's rounds from `processes` processes in turn, and calls `observe` before each point. If Ctrl-C
+  /// comes, it returns what was measured, with the rest `invalid`. Call it, or profile(), once.
+  results::Run measure(const Stopping& stopping, int processes, const std::function<void(const Progress&)>& observe);
+
+  /// Launches each variant once, untimed, for a profiler. Returns the cases that could not be launched.
+  std::vector<results::Case> profile();
+
+ private:
+  struct Part {
+    Program program;
+    std::vector<std::unique_ptr<WorkerProcess>> workers;
+    std::vector<protocol::Point> points;
+  };
+
+  void add_worker(Part& part) const;
+  std::vector<WorkerProcess*> start_workers(Part& part, int processes) const;
+
+  Settings settings_;
+  std::vector<Part> parts_;
+};
+
+}  // namespace wg::driver

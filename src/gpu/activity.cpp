@@ -1,0 +1,82 @@
+#include "gpu/activity.hpp"
+
+#include <algorithm>
+#include <boost/core/demangle.hpp>
+#include <map>
+#include <span>
+
+namespace wg::gpu {
+namespace {
+
+/// Sums the time of each kernel and launch shape, in the order of first appearance.
+class Breakdown {
+ public:
+  void add(const Activity& work) {
+    const auto [found, is_new] = position_.emplace(Key{work.name, work.grid, work.block}, kernels_.size());
+    if (is_new) kernels_.push_back(describe(work));
+    kernels_[found->second].calls += 1;
+    kernels_[found->second].time += static_cast<double>(work.end_ns - work.start_ns) / 1e9;
+  }
+
+  std::vector<results::Kernel> per_launch(std::size_t launches) {
+    for (results::Kernel& kernel : kernels_) {
+      kernel.calls /= static_cast<double>(launches);
+      kernel.time /= static_cast<double>(launches);
+    }
+    return std::move(kernels_);
+  }
+
+ private:
+  using Key = std::tuple<std::string_view, std::array<int, 3>, std::array<int, 3>>;
+
+  static results::Kernel describe(const Activity& work) {
+    results::Kernel kernel{
+        .name = std::string(work.name), .shared_bytes = work.shared_bytes, .registers = work.registers};
+    if (work.name.starts_with("_Z")) kernel.name = boost::core::demangle(kernel.name.c_str());
+    if (work.grid[0] == 0) return kernel;
+    kernel.grid.assign(work.grid.begin(), work.grid.end());
+    kernel.block.assign(work.block.begin(), work.block.end());
+    return kernel;
+  }
+
+  std::map<Key, std::size_t> position_;
+  std::vector<results::Kernel> kernels_;
+};
+
+void add_launch(std::span<Activity> launch, std::uint32_t own_stream, LaunchTimes& times, Breakdown& breakdown) {
+  std::ranges::sort(launch, {}, &Activity::start_ns);
+  std::uint64_t busy = 0, reached = 0;
+  for (const Activity& work : launch) {
+    times.used_other_streams |= work.stream != own_stream;
+    if (work.start_ns == 0 || work.end_ns < work.start_ns) {  // CUPTI had no room for the timestamps
+      times.incomplete = true;
+      continue;
+    }
+    busy += std::max(work.end_ns, reached) - std::max(work.start_ns, reached);
+    reached = std::max(reached, work.end_ns);
+    breakdown.add(work);
+  }
+  times.ran_nothing |= launch.empty();
+  times.busy_ns.push_back(static_cast<float>(busy));
+  times.span_ns.push_back(reached == 0 ? 0 : static_cast<float>(reached - launch.front().start_ns));
+}
+
+}  // namespace
+
+LaunchTimes attribute(std::vector<Activity> trace) {
+  std::ranges::sort(trace, {}, &Activity::call);
+  const auto is_marker = [](const Activity& work) {
+    return work.name == opening_kernel || work.name == closing_kernel;
+  };
+  LaunchTimes times;
+  Breakdown breakdown;
+  for (auto marker = std::ranges::find_if(trace, is_marker); marker != trace.end();) {
+    const auto next = std::find_if(marker + 1, trace.end(), is_marker);
+    if (marker->name == opening_kernel) add_launch({marker + 1, next}, marker->stream, times, breakdown);
+    marker = next;
+  }
+  times.kernels = breakdown.per_launch(times.busy_ns.size());
+  return times;
+}
+
+}  // namespace wg::gpu

@@ -1,0 +1,40 @@
+// Turns a trace of GPU activity into the times of launches.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "results/model.hpp"
+
+namespace wg::gpu {
+
+/// Our own kernels, which go before a launch and after it. The next opening also closes.
+inline constexpr std::string_view opening_kernel = "warpgauge_open";
+inline constexpr std::string_view closing_kernel = "warpgauge_close";
+
+/// One kernel, memset or copy.
+struct Activity {
+  std::string_view name;   // mangled
+  std::uint32_t call = 0;  // counts up with the host's API calls
+  std::uint32_t stream = 0;
+  std::uint64_t start_ns = 0, end_ns = 0;
+  std::array<int, 3> grid{}, block{};  // zero unless it is a kernel
+  int shared_bytes = 0;
+  int registers = 0;
+};
+
+struct LaunchTimes {
+  std::vector<float> busy_ns;  // the union of a launch's intervals, on all streams
+  std::vector<float> span_ns;  // first start to last end; empty where the timer cannot tell it from busy time
+  std::vector<results::Kernel> kernels;
+  bool used_other_streams = false;
+  bool ran_nothing = false;  // in any launch
+  bool incomplete = false;   // records were lost
+};
+
+/// Work belongs to the launch that the host was in when it asked for it, whenever and wherever it then ran.
+LaunchTimes attribute(std::vector<Activity> trace);
+
+}  // namespace wg::gpu

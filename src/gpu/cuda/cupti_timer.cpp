@@ -1,0 +1,154 @@
+#include <cupti_activity.h>
+
+#include <cstdlib>
+#include <mutex>
+#include <utility>
+
+#include "gpu/cuda/kernels.hpp"
+#include "gpu/cuda/launch_timer.hpp"
+#include "gpu/cuda/runtime.hpp"
+#include "gpu/libraries.hpp"
+#include "support/text.hpp"
+
+namespace wg::gpu {
+namespace {
+
+constexpr std::array traced_kinds{CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMSET,
+                                  CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMCPY2};
+
+/// By its name alone, the loader gives the copy that is already in the process, such as PyTorch's.
+void* load_cupti() {
+  const std::string name = text::format("libcupti.so.{}", CUDART_VERSION / 1000);
+  void* library = ::dlopen(name.c_str(), RTLD_LAZY);
+  return library != nullptr ? library : ::dlopen((WARPGAUGE_CUPTI_FOLDER "/" + name).c_str(), RTLD_LAZY);
+}
+
+struct Cupti {
+  void* library = load_cupti();
+  decltype(&cuptiActivityEnable) enable = WARPGAUGE_SYMBOL(library, cuptiActivityEnable);
+  decltype(&cuptiActivityDisable) disable = WARPGAUGE_SYMBOL(library, cuptiActivityDisable);
+  decltype(&cuptiActivityFlushAll) flush = WARPGAUGE_SYMBOL(library, cuptiActivityFlushAll);
+  decltype(&cuptiActivityGetNextRecord) next_record = WARPGAUGE_SYMBOL(library, cuptiActivityGetNextRecord);
+  decltype(&cuptiActivityGetNumDroppedRecords) dropped = WARPGAUGE_SYMBOL(library, cuptiActivityGetNumDroppedRecords);
+  decltype(&cuptiActivityRegisterCallbacks) set_callbacks = WARPGAUGE_SYMBOL(library, cuptiActivityRegisterCallbacks);
+  decltype(&cuptiGetResultString) result_string = WARPGAUGE_SYMBOL(library, cuptiGetResultString);
+
+  // CUPTI's callbacks carry no pointer of ours, and come on any thread.
+  std::mutex mutex;
+  std::vector<Activity> trace;
+  std::size_t lost = 0;
+};
+
+Cupti& cupti() {
+  static auto* const instance = new Cupti;  // never destroyed: CUPTI may call back while the process exits
+  return *instance;
+}
+
+void require(CUptiResult result) {
+  if (result == CUPTI_SUCCESS) return;
+  const char* meaning = "an unknown error";
+  cupti().result_string(result, &meaning);
+  throw Unavailable(text::format("CUPTI reported {}", meaning));
+}
+
+template <class Record>
+Activity activity_of(const CUpti_Activity* any, std::string_view name) {
+  const auto& record = *reinterpret_cast<const Record*>(any);
+  return {.name = name,
+          .call = record.correlationId,
+          .stream = record.streamId,
+          .start_ns = record.start,
+          .end_ns = record.end};
+}
+
+/// Later versions of these records only add fields at the end. CUPTI keeps a kernel's name for good.
+std::optional<Activity> activity_of(const CUpti_Activity* record) {
+  if (record->kind == CUPTI_ACTIVITY_KIND_MEMSET) return activity_of<CUpti_ActivityMemset4>(record, "memset");
+  if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY) return activity_of<CUpti_ActivityMemcpy5>(record, "memcpy");
+  if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY2) return activity_of<CUpti_ActivityMemcpyPtoP4>(record, "peer memcpy");
+  if (record->kind != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) return std::nullopt;
+  const auto& kernel = *reinterpret_cast<const CUpti_ActivityKernel9*>(record);
+  Activity activity = activity_of<CUpti_ActivityKernel9>(record, kernel.name != nullptr ? kernel.name : "kernel");
+  activity.grid = {kernel.gridX, kernel.gridY, kernel.gridZ};
+  activity.block = {kernel.blockX, kernel.blockY, kernel.blockZ};
+  activity.shared_bytes = kernel.staticSharedMemory + kernel.dynamicSharedMemory;
+  activity.registers = kernel.registersPerThread;
+  return activity;
+}
+
+void CUPTIAPI lend_buffer(std::uint8_t** buffer, std::size_t* size, std::size_t* max_records) {
+  *size = std::size_t{64} << 10;  // CUPTI zeroes each, and every flush takes a new one
+  *buffer = static_cast<std::uint8_t*>(std::malloc(*size));
+  *max_records = 0;
+}
+
+void CUPTIAPI take_buffer(CUcontext context, std::uint32_t stream, std::uint8_t* buffer, std::size_t /*size*/,
+                          std::size_t used) {
+  Cupti& api = cupti();
+  const std::scoped_lock lock(api.mutex);
+  for (CUpti_Activity* record = nullptr; api.next_record(buffer, used, &record) == CUPTI_SUCCESS;) {
+    if (const auto activity = activity_of(record)) api.trace.push_back(*activity);
+  }
+  std::size_t lost = 0;
+  api.dropped(context, stream, &lost);
+  api.lost += lost;
+  std::free(buffer);
+}
+
+class CuptiTimer final : public LaunchTimer {
+ public:
+  ~CuptiTimer() override {
+    for (std::size_t i = 0; i < enabled_; ++i) cupti().disable(traced_kinds.at(i));
+  }
+
+  void enable() {
+    require(cupti().set_callbacks(lend_buffer, take_buffer));
+    for (; enabled_ < traced_kinds.size(); ++enabled_) require(cupti().enable(traced_kinds.at(enabled_)));
+  }
+
+  results::Timer kind() const override { return results::Timer::cupti; }
+
+  void begin(int /*launches*/) override {
+    if (std::exchange(uncollected_, true)) take_trace();  // a burst that threw has left its markers
+  }
+  void before_launch() override {}
+  void after_launch() override {}
+
+  LaunchTimes collect() override {
+    uncollected_ = false;
+    auto [trace, lost] = take_trace();
+    LaunchTimes times = attribute(std::move(trace));
+    times.incomplete |= lost > 0;
+    return times;
+  }
+
+ private:
+  static std::pair<std::vector<Activity>, std::size_t> take_trace() {
+    Cupti& api = cupti();
+    require(api.flush(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED));
+    const std::scoped_lock lock(api.mutex);
+    return {std::exchange(api.trace, {}), std::exchange(api.lost, 0)};
+  }
+
+  std::size_t enabled_ = 0;
+  bool uncollected_ = false;
+};
+
+}  // namespace
+
+void preload_cupti() { cupti(); }
+
+std::unique_ptr<LaunchTimer> open_cupti_timer(cudaStream_t stream) {
+  if (cupti().library == nullptr) {
+    throw Unavailable(
+        text::format("libcupti.so.{} was not found; add its folder to LD_LIBRARY_PATH", CUDART_VERSION / 1000));
+  }
+  auto timer = std::make_unique<CuptiTimer>();
+  timer->enable();
+  launch_opening(nullptr, 0, stream);
+  require(cudaDeviceSynchronize());
+  if (timer->collect().busy_ns.size() != 1) throw Unavailable("CUPTI delivers no records; is a profiler attached?");
+  return timer;
+}
+
+}  // namespace wg::gpu

@@ -1,0 +1,116 @@
+#include "gpu/platform.hpp"
+
+#include <cuda_profiler_api.h>
+
+#include <future>
+
+#include "gpu/cuda/burst_runner.hpp"
+#include "support/text.hpp"
+
+namespace wg::gpu {
+namespace {
+
+class CudaPlatform final : public Platform {
+ public:
+  CudaPlatform(Stream stream, BurstRunner bursts, int multiprocessors)
+      : stream_(std::move(stream)), bursts_(std::move(bursts)), multiprocessors_(multiprocessors) {
+    run({});  // loads the kernel
+  }
+
+  results::Timer timer() const override { return bursts_.timer(); }
+  cudaStream_t stream() const override { return stream_.get(); }
+
+  void* allocate(std::size_t bytes) override {
+    void* memory = nullptr;
+    const cudaError_t status = cudaMalloc(&memory, std::max<std::size_t>(bytes, 1));
+    if (status != cudaErrorMemoryAllocation) require(status);
+    if (status != cudaSuccess) cudaGetLastError();
+    return memory;
+  }
+  void release(void* memory) override { cudaFree(memory); }
+  std::size_t memory_to_hold() override {
+    std::size_t free = 0, total = 0;
+    require(cudaMemGetInfo(&free, &total));
+    return free / 8;  // several workers may share the GPU
+  }
+
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    require(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()));
+  }
+  void set(void* memory, std::uint8_t byte, std::size_t bytes) override {
+    require(cudaMemsetAsync(memory, byte, bytes, stream()));
+  }
+  Tally run(const Scan& scan) override {
+    Tally tally;
+    const bool counts = scan.kind != Scan::Kind::fill;
+    if (counts) copy(tally_.get(), &tally, sizeof tally);
+    launch_scan(scan, tally_.get(), multiprocessors_, stream());
+    require(cudaGetLastError());
+    if (counts) copy(&tally, tally_.get(), sizeof tally);
+    return tally;
+  }
+
+  void finish() override {
+    const cudaError_t launched = cudaGetLastError();
+    require(cudaDeviceSynchronize());
+    require(launched, "the launch failed");
+  }
+  bool recover() override {
+    cudaGetLastError();
+    return cudaDeviceSynchronize() == cudaSuccess;
+  }
+
+  Timing time(const Burst& burst, Habits& habits) override { return bursts_.run(burst, habits); }
+  void profile(const std::function<void()>& launch) override {
+    finish();
+    require(cudaProfilerStart());
+    launch();
+    finish();
+    require(cudaProfilerStop());
+  }
+
+ private:
+  Stream stream_;
+  BurstRunner bursts_;
+  int multiprocessors_;
+  DeviceMemory<Tally> tally_ = device_memory<Tally>();
+};
+
+std::unique_ptr<LaunchTimer> open_timer(std::optional<results::Timer> wanted, cudaStream_t stream,
+                                        std::vector<std::string>& notes) {
+  try {
+    if (wanted != results::Timer::events) return open_cupti_timer(stream);
+  } catch (const Unavailable& error) {
+    if (wanted) throw;
+    notes.push_back(text::format("Timed with events, which read a few µs longer than CUPTI: {}.", error.what()));
+  }
+  return open_event_timer(stream);
+}
+
+std::string cuda_version(int number) { return text::format("{}.{}", number / 1000, number % 1000 / 10); }
+
+}  // namespace
+
+Gpu open_gpu(int device, std::optional<results::Timer> timer) try {
+  [[maybe_unused]] const auto loading =
+      std::async(std::launch::async, timer == results::Timer::events ? +[] {} : preload_cupti);
+  Gpu gpu{.device = describe_device(device)};
+  auto opening_monitor = std::async(std::launch::async, open_monitor, device);
+  require(cudaSetDevice(device), "cannot open the GPU");
+  cudaStream_t raw_stream = nullptr;
+  require(cudaStreamCreate(&raw_stream));  // a blocking stream, so that set-up code may use the default one
+  Stream stream(raw_stream);
+  auto launch_timer = open_timer(timer, raw_stream, gpu.notes);
+
+  auto monitor = opening_monitor.get();
+  if (const auto driver = monitor->driver_version()) gpu.toolchain.push_back({"driver", *driver});
+  gpu.toolchain.push_back({"CUDA", cuda_version(CUDART_VERSION)});
+  BurstRunner bursts(raw_stream, std::move(launch_timer), std::move(monitor),
+                     static_cast<std::size_t>(gpu.device.l2_bytes));
+  gpu.platform = std::make_unique<CudaPlatform>(std::move(stream), std::move(bursts), gpu.device.multiprocessors);
+  return gpu;
+} catch (const std::runtime_error& error) {
+  throw Unavailable(error.what());
+}
+
+}  // namespace wg::gpu

@@ -1,0 +1,17 @@
+// Shared libraries, found at run time.
+#pragma once
+
+#include <dlfcn.h>
+
+#include "results/model.hpp"
+
+namespace wg::gpu {
+
+/// The function `name` of `library` (a handle from dlopen, or null), typed as its header declares it. May be null.
+#define WARPGAUGE_SYMBOL(library, name) \
+  reinterpret_cast<decltype(&(name))>((library) != nullptr ? ::dlsym(library, #name) : nullptr)
+
+/// The versions of the NVIDIA libraries that this process has loaded.
+results::Labels loaded_libraries();
+
+}  // namespace wg::gpu

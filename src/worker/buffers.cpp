@@ -1,0 +1,79 @@
+#include "worker/buffers.hpp"
+
+namespace wg::worker {
+
+using detail::Role;
+using detail::Storage;
+using gpu::Scan;
+
+Scan scan_of(const Storage& storage, Scan::Kind kind) {
+  return {.kind = kind,
+          .element = storage.element,
+          .count = storage.bytes / gpu::size_of(storage.element),
+          .data = storage.data};
+}
+
+// As floating point, 0xFF bytes are NaN, and 0x7F bytes are NaN or huge.
+Buffers::Buffers(detail::Setup& setup, int round) : setup_(setup), poison_(round % 2 == 0 ? 0xFF : 0x7F) {
+  for (const Storage& storage : setup.buffers) {
+    if (storage.role == Role::inout) originals_[&storage] = setup.memory.arena.allocate(storage.bytes);
+  }
+}
+
+void Buffers::produce(const detail::Producer& producer, const Storage& storage, void* to, std::uint64_t seed) {
+  gpu::Platform& platform = setup_.platform;
+  if (!producer.on_host || platform.timer() == results::Timer::host) {
+    producer.write(platform.stream(), to, seed);
+    return platform.finish();
+  }
+  std::vector<std::max_align_t> staging(storage.bytes / sizeof(std::max_align_t) + 1);
+  platform.copy(staging.data(), to, storage.bytes);
+  producer.write(platform.stream(), staging.data(), seed);
+  platform.copy(to, staging.data(), storage.bytes);
+}
+
+void Buffers::seed(std::uint64_t seed) {
+  for (const Storage& storage : setup_.buffers) {
+    seed = gpu::mix(seed + 1);
+    if (!storage.is_filled()) continue;
+    if (storage.filler.write) {
+      produce(storage.filler, storage, storage.data, seed);
+    } else {
+      Scan fill = scan_of(storage, Scan::Kind::fill);
+      fill.distribution = storage.distribution;
+      fill.seed = seed;
+      setup_.platform.run(fill);
+    }
+  }
+  for (const detail::Launch& prepare : setup_.preparations) prepare(setup_.platform.stream());
+  setup_.platform.finish();
+  for (const auto& [storage, original] : originals_) setup_.platform.copy(original, storage->data, storage->bytes);
+  seeded_checksum_ = checksum_inputs();
+}
+
+std::uint64_t Buffers::checksum_inputs() {
+  std::uint64_t checksum = 0;
+  for (const Storage& storage : setup_.buffers) {
+    if (storage.role != Role::input) continue;
+    Scan scan = scan_of(storage, Scan::Kind::checksum);
+    if (storage.bytes % 8 == 0) {  // wider loads are quicker
+      scan.element = Element::u64;
+      scan.count = storage.bytes / 8;
+    }
+    checksum = gpu::mix(checksum) + setup_.platform.run(scan).checksum;
+  }
+  return checksum;
+}
+
+void Buffers::poison_outputs(std::uint8_t byte) {
+  for (const Storage& storage : setup_.buffers) {
+    if (storage.role == Role::output) setup_.platform.set(storage.data, byte, storage.bytes);
+  }
+}
+
+void Buffers::reset() {
+  for (const auto& [storage, original] : originals_) setup_.platform.copy(storage->data, original, storage->bytes);
+  for (const detail::Launch& step : setup_.resets) step(setup_.platform.stream());
+}
+
+}  // namespace wg::worker

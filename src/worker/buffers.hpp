@@ -1,0 +1,39 @@
+#pragma once
+
+#include "worker/setup.hpp"
+
+namespace wg::worker {
+
+/// Puts a round's buffers into the state that a launch starts from.
+class Buffers {
+ public:
+  /// The poison alternates between rounds, so a right value that looks like it hides nothing for long.
+  Buffers(detail::Setup& setup, int round);
+
+  /// Draws the inputs, and runs the benchmark's preparations.
+  void seed(std::uint64_t seed);
+  /// Whether a launcher has written to an input since they were drawn.
+  bool inputs_changed() { return checksum_inputs() != seeded_checksum_; }
+
+  std::uint8_t poison() const { return poison_; }
+  void poison_outputs(std::uint8_t byte);
+  /// Restores the inouts, and runs the benchmark's resets.
+  void reset();
+  bool needs_reset() const { return !originals_.empty() || !setup_.resets.empty(); }
+
+  /// Has `producer` write `to`, which is as large as `storage`.
+  void produce(const detail::Producer& producer, const detail::Storage& storage, void* to, std::uint64_t seed);
+
+ private:
+  std::uint64_t checksum_inputs();
+
+  detail::Setup& setup_;
+  std::uint8_t poison_;
+  std::map<const detail::Storage*, void*> originals_;  // of inouts
+  std::uint64_t seeded_checksum_ = 0;
+};
+
+/// A scan of all of `storage`.
+gpu::Scan scan_of(const detail::Storage& storage, gpu::Scan::Kind kind);
+
+}  // namespace wg::worker

@@ -1,0 +1,36 @@
+#include "worker/engine.hpp"
+
+#include "gpu/libraries.hpp"
+
+namespace wg::worker {
+
+void Engine::open_gpu(const protocol::GpuChoice& choice) {
+  if (gpu_ || !why_no_gpu_.empty()) return;
+  try {
+    gpu_ = gpu::open_gpu(choice.device, from_name<results::Timer>(name(choice.timer)));
+  } catch (const gpu::Unavailable& error) {
+    why_no_gpu_ = std::string("no usable GPU: ") + error.what();
+  }
+}
+
+protocol::Reply Engine::measure(const protocol::Request& request, const Announce& announce) {
+  const protocol::Point& point = request.point;
+  if (!point.on_host && !gpu_) return {.cases = {unmeasured(point, {}, results::Status::invalid, why_no_gpu_)}};
+  gpu::Platform& platform = point.on_host ? *host_ : *gpu_->platform;
+  if (!state_ || state_->point != point) {
+    state_.reset();  // frees the last point's memory before the room for the next is judged
+    state_.emplace(point, platform);
+  }
+  protocol::Reply reply = measure_round(request, platform, *state_, announce);
+  if (point.on_host) return reply;
+
+  results::Labels& toolchain = reply.environment.toolchain;
+  const results::Labels libraries = gpu::loaded_libraries();
+  toolchain.insert(toolchain.begin(), libraries.begin(), libraries.end());
+  toolchain.insert(toolchain.begin(), gpu_->toolchain.begin(), gpu_->toolchain.end());
+  reply.environment.device = gpu_->device;
+  reply.environment.notes = gpu_->notes;
+  return reply;
+}
+
+}  // namespace wg::worker

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "worker/round.hpp"
+
+namespace wg::worker {
+
+/// Measures rounds of this program's benchmarks, in this process.
+class Engine {
+ public:
+  /// Opens the GPU unless that was tried before. Without one, GPU cases come back `invalid`, with the reason.
+  void open_gpu(const protocol::GpuChoice& choice);
+
+  /// Throws Fatal.
+  protocol::Reply measure(const protocol::Request& request, const Announce& announce);
+
+ private:
+  std::unique_ptr<gpu::Platform> host_ = gpu::open_host();
+  std::optional<gpu::Gpu> gpu_;
+  std::string why_no_gpu_;
+  std::optional<PointState> state_;
+};
+
+}  // namespace wg::worker

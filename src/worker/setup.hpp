@@ -1,0 +1,65 @@
+// What a benchmark's set-up function declares for one round. wg::Case is the front of it.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <warpgauge/case.hpp>
+
+#include "protocol/messages.hpp"
+#include "worker/arena.hpp"
+
+namespace wg::detail {
+
+struct Storage {
+  gpu::Platform* platform = nullptr;
+  std::string name;  // "output 1"
+  Role role = Role::scratch;
+  Element element = Element::u8;  // a type that we do not know counts as its bytes
+  std::size_t bytes = 0;
+  void* data = nullptr;
+
+  Distribution distribution;
+  Producer filler;  // replaces the distribution
+  Producer expected;
+  Tolerance tolerance;
+
+  std::vector<std::max_align_t> host_copy;
+
+  bool is_filled() const { return role == Role::input || role == Role::inout; }
+  bool is_checked() const { return role == Role::output || role == Role::inout; }
+};
+
+struct Launcher {
+  protocol::Stage who;
+  Launch launch;  // empty for a reference that is unavailable
+  std::string unavailable;
+};
+
+/// Thrown by Case::skip. It is no std::exception, so that a benchmark's own handlers let it through.
+struct Skip {
+  std::string reason;
+};
+
+/// What outlasts a round.
+struct CaseMemory {
+  explicit CaseMemory(gpu::Platform& platform) : arena(platform) {}
+
+  worker::Arena arena;
+  std::map<const void*, Box> kept;  // by Case::once
+};
+
+struct Setup {
+  const protocol::Point& point;
+  gpu::Platform& platform;
+  CaseMemory& memory;
+
+  std::deque<Storage> buffers;
+  std::vector<Launcher> launchers;
+  std::vector<Launch> resets;
+  std::vector<Launch> preparations;
+  results::Work work;
+  std::optional<double> margin;
+  results::Labels libraries;
+};
+
+}  // namespace wg::detail

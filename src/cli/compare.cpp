@@ -37,7 +37,8 @@ verdict::Side load_side(const std::string& path, const import::Options& options)
 
 std::pair<verdict::Side, verdict::Side> load_sides(const Arguments& arguments) {
   if (!arguments.new_path) {
-    throw InputError(arguments.old_path + " holds one side; name the other too");
+    const auto [old, now] = import::load_pair(arguments.old_path, arguments.import);
+    return {verdict::side_of({&old, 1}), verdict::side_of({&now, 1})};
   }
   auto now = std::async(std::launch::async, load_side, *arguments.new_path, arguments.import);
   verdict::Side old = load_side(arguments.old_path, arguments.import);

@@ -3,9 +3,11 @@
 int main(int argc, char** argv) {
   using namespace wg::cli;
   return Command::main(argc, argv, "Measures GPU kernels and judges the results.", [](Command program) {
+    define_run(program.subcommand("run", "Measure benchmark programs"));
     define_show(program.subcommand("show", "Print a results file, ours or another tool's"));
     define_compare(program.subcommand("compare", "Judge new results against old ones"));
     define_reference(
         program.subcommand("reference", "Set each kernel beside its vendor library and the hardware's limit"));
+    define_doctor(program.subcommand("doctor", "Check that this machine is fit to measure on"));
   });
 }

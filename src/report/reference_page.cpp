@@ -30,8 +30,7 @@ Cell speedup_cell(std::optional<double> speedup) {
 
 std::string remarks_on(const ReferenceRow& row) {
   std::vector<std::string> remarks;
-  if (row.speedup && *row.speedup < 1)
-    remarks.push_back("loss: " + units::percent(*row.speedup, 1) + " of the reference");
+  if (row.speedup && *row.speedup < 1) remarks.emplace_back("loss");
   if (row.share_of_peak > 1.0 && row.peak == "memory")
     remarks.emplace_back("faster than DRAM: L2 holds part of the data");
   if (!row.reason.empty()) remarks.push_back(row.reason);
@@ -41,6 +40,8 @@ std::string remarks_on(const ReferenceRow& row) {
 Table case_table(const Rows& rows) {
   constexpr Align right = Align::right;
   const bool times = std::ranges::all_of(rows, [](const ReferenceRow& row) { return row.unit == "s"; });
+  // Near a rival, or behind it, people speak in percent.
+  const bool near = std::ranges::all_of(rows, [](const ReferenceRow& row) { return row.speedup.value_or(0) < 2; });
   Table table{.columns = {{"case"},
                           {times ? "time" : "value", right},
                           {"rate", right},
@@ -48,6 +49,7 @@ Table case_table(const Rows& rows) {
                           {"reference"},
                           {times ? "its time" : "its value", right},
                           {"speedup", right},
+                          {"of reference", right},
                           {"span speedup", right},
                           {"remarks"}}};
   for (const ReferenceRow& row : rows) {
@@ -59,6 +61,7 @@ Table case_table(const Rows& rows) {
                           {row.reference},
                           shown(row.reference_value),
                           speedup_cell(row.speedup),
+                          {row.speedup && near ? units::percent(*row.speedup, 1) : ""},
                           speedup_cell(row.span_speedup),
                           {remarks_on(row), row.status == results::Status::failed ? Tone::bad : Tone::plain}});
   }

@@ -15,14 +15,17 @@ struct Observation {
   Variance least;  // what the spread of its own launches explains
 };
 
-/// The mean of the processes' means. Observations are sorted by process, and there is at least one.
+/// The mean of the processes' means. There is at least one observation, and they are sorted by process, then time.
 double nested_mean(std::span<const Observation> observations);
 
 /// How the mean of one process varies.
 struct Spread {
   int processes = 0;
+  int count = 0;              // of rounds
   double between = 0;         // as seen among the processes; 0 with one
   double rounds = 0;          // the variance of single rounds
+  double squares = 0;         // of the rounds about their process's mean
+  double steps = 0;           // the same as seen from one round to the next; less where they drift
   Variance within;            // the part that the variance of rounds explains
   double assumed_offset = 0;  // the variance of the offset, until the suite shows otherwise; above 0
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "support/text.hpp"
 #include "support/units.hpp"
@@ -26,13 +27,11 @@ double margin_for(const Measurement& old, const Measurement& now, const Rules& r
 }
 
 Change change_between(stats::Estimate old, stats::Estimate now, const Method& method, bool same_card, double margin) {
-  const double log_ratio = std::log(now.value) - std::log(old.value);
-  return {.old_value = old.value,
-          .new_value = now.value,
-          .log_ratio = {.value = method.higher_is_better ? 0 - log_ratio : log_ratio,
-                        .variance = old.variance + now.variance + stats::Variance{same_card ? 0 : card_variance}},
-          .margin = margin,
-          .band = std::max(margin, method.unit == "s" ? resolution(method.timer) / old.value : 0)};
+  Change change{.margin = margin,
+                .band = std::max(margin, method.unit == "s" ? resolution(method.timer) / old.value : 0)};
+  change.set_values(old.value, now.value, method.higher_is_better);
+  change.log_ratio.variance = old.variance + now.variance + stats::Variance{same_card ? 0 : card_variance};
+  return change;
 }
 
 Row unjudged(const Measurement& measurement, Verdict verdict, std::string reason) {
@@ -69,6 +68,16 @@ Row row_for(const Measurement* old, const Measurement& now, const Rules& rules) 
   if (old->status == Status::ok) return measured_row(*old, now, rules);
   return unjudged(now, old->status == Status::invalid ? Verdict::invalid : Verdict::added,
                   text::format("{} on the old side: {}", name(old->status), old->reason));
+}
+
+Row vanished(const Measurement& old) {
+  if (old.status == Status::skipped) return unjudged(old, Verdict::skipped, old.reason);
+  return unjudged(old, Verdict::missing, "the new side has no such case");
+}
+
+/// A set-up that fails or skips names no variant, and stands for all of them.
+bool stops_point(const Measurement& measurement) {
+  return measurement.name.variant.empty() && measurement.status != Status::ok;
 }
 
 void compare_settings(const Side& old, const Side& now, Comparison& comparison) {
@@ -118,6 +127,12 @@ std::string advice(const Row& row) {
 
 }  // namespace
 
+void Change::set_values(double old, double now, bool higher_is_better) {
+  old_value = old;
+  new_value = now;
+  log_ratio.value = higher_is_better ? std::log(old) - std::log(now) : std::log(now) - std::log(old);
+}
+
 double Change::fraction() const { return std::expm1(log_ratio.value); }
 
 ExitCode Row::exit_code() const {
@@ -140,19 +155,37 @@ Comparison match(const Side& old, const Side& now, const Rules& rules) {
   std::unordered_map<std::string, std::size_t> position(now.cases.size());
   for (std::size_t index = 0; index < now.cases.size(); ++index) position.emplace(now.cases[index].name.key(), index);
   std::vector<bool> matched(now.cases.size());
+  std::unordered_map<std::string, const Measurement*> old_stopped_points;
   comparison.rows.reserve(std::max(old.cases.size(), now.cases.size()));
   for (const Measurement& before : old.cases) {
-    if (const auto found = position.find(before.name.key()); found != position.end()) {
+    auto found = position.find(before.name.key());
+    if (found == position.end()) {
+      found = position.find(before.name.point());
+      if (found != position.end() && !stops_point(now.cases[found->second])) found = position.end();
+    }
+    if (found != position.end()) {
       matched[found->second] = true;
-      comparison.rows.push_back(row_for(&before, now.cases[found->second], rules));
-    } else if (before.status == Status::skipped) {
-      comparison.rows.push_back(unjudged(before, Verdict::skipped, before.reason));
+      comparison.rows.emplace_back(row_for(&before, now.cases[found->second], rules)).name.variant =
+          before.name.variant;
+    } else if (stops_point(before)) {
+      old_stopped_points.emplace(before.name.point(), &before);
     } else {
-      comparison.rows.push_back(unjudged(before, Verdict::missing, "the new side has no such case"));
+      comparison.rows.push_back(vanished(before));
     }
   }
+
+  std::unordered_set<const Measurement*> resumed;
   for (std::size_t index = 0; index < now.cases.size(); ++index) {
-    if (!matched[index]) comparison.rows.push_back(row_for(nullptr, now.cases[index], rules));
+    if (matched[index]) continue;
+    const auto stopped = old_stopped_points.find(now.cases[index].name.point());
+    const Measurement* before = stopped != old_stopped_points.end() ? stopped->second : nullptr;
+    resumed.insert(before);
+    comparison.rows.push_back(row_for(before, now.cases[index], rules));
+  }
+  for (const Measurement& before : old.cases) {
+    const bool unmet =
+        stops_point(before) && old_stopped_points.contains(before.name.key()) && !resumed.contains(&before);
+    if (unmet) comparison.rows.push_back(vanished(before));
   }
   return comparison;
 }

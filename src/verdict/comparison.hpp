@@ -41,6 +41,8 @@ struct Change {
   Verdict verdict = Verdict::unsure;
   double low = 0, high = 0;  // the 95% interval
 
+  /// Sets both values, and the log ratio that they give.
+  void set_values(double old, double now, bool higher_is_better);
   double fraction() const;
   bool may_hide_slowdown() const { return verdict == Verdict::unsure && high > band; }
 };
@@ -58,7 +60,7 @@ struct Row {
 };
 
 struct Comparison {
-  std::vector<Row> rows;  // in the old side's order, then the new cases
+  std::vector<Row> rows;
   Rules rules;
   std::string old_origin, new_origin;
   results::Labels shared_setting;

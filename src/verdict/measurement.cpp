@@ -1,9 +1,8 @@
 #include "verdict/measurement.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "support/text.hpp"
 #include "verdict/noise.hpp"
@@ -75,25 +74,37 @@ Measurement describe(const Repeats& repeats) {
   return measurement;
 }
 
+/// Numbers the processes anew, since no two runs share one.
+std::vector<stats::Observation> joined_observations(const Repeats& repeats, Quantity quantity) {
+  if (repeats.size() == 1) return observations_of(*repeats.front().measured, quantity);
+  std::vector<stats::Observation> all;
+  int process = 0;
+  for (const Repeat& repeat : repeats) {
+    std::optional<int> previous;
+    for (const stats::Observation& observation : observations_of(*repeat.measured, quantity)) {
+      if (std::exchange(previous, observation.process) != observation.process) ++process;
+      all.emplace_back(observation).process = process;
+    }
+  }
+  return all;
+}
+
 /// Fills in one quantity of each case that is ok. Busy time comes first.
 void estimate(const std::vector<Repeats>& groups, Quantity quantity, std::vector<Measurement>& cases) {
   std::vector<stats::Spread> spreads;
   std::vector<stats::Estimate*> estimates;
-  std::vector<stats::Observation> observations;
   for (std::size_t index = 0; index < cases.size(); ++index) {
     Measurement& measurement = cases[index];
     if (measurement.status != Status::ok) continue;
-    observations.clear();
-    for (const Repeat& repeat : groups[index]) add_observations(*repeat.measured, quantity, observations);
+    auto observations = joined_observations(groups[index], quantity);
     if (observations.empty()) continue;
 
     const double mean = normalize(observations);
     stats::Spread& spread = spreads.emplace_back(stats::spread_of(observations));
-    spread.assumed_offset = assumed_offset(*groups[index].front().measured, mean, spread.rounds);
-    if (quantity == Quantity::span) spread.assumed_offset += assumed_gap_offset(measurement.busy.value, mean);
     if (quantity == Quantity::busy) measurement.processes = spread.processes;
     estimates.push_back(quantity == Quantity::span ? &measurement.span.emplace() : &measurement.busy);
     estimates.back()->value = mean;
+    spread.assumed_offset = assumed_offset(measurement, quantity, spread.rounds);
   }
   const auto variances = stats::variances_of_means(spreads);
   for (std::size_t index = 0; index < estimates.size(); ++index) estimates[index]->variance = variances[index];
@@ -141,10 +152,8 @@ std::string CaseName::key() const {
 }
 
 bool CaseName::matches(std::string_view pattern) const {
-  std::string glob;
-  for (const char c : pattern) glob.append(c == '[' || c == '?' || c == '\\' ? "\\" : "").push_back(c);
-  const auto fits = [&](const std::string& text) { return ::fnmatch(glob.c_str(), text.c_str(), 0) == 0; };
-  return fits(benchmark) || fits(results::id(benchmark, variant, {})) || fits(id());
+  return text::matches(pattern, benchmark) || text::matches(pattern, results::id(benchmark, variant, {})) ||
+         text::matches(pattern, id());
 }
 
 Method Method::of(const Run& run, const Case& measured) {

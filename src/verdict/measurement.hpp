@@ -21,6 +21,8 @@ struct CaseName {
   std::string id() const { return results::id(benchmark, variant, axes); }
   /// The same for two names that differ only in the order of their axes.
   std::string key() const;
+  /// The key of the benchmark at these axis values, which all its variants share.
+  std::string point() const { return CaseName{benchmark, "", axes}.key(); }
   /// Is `pattern` this id, its benchmark, or its benchmark/variant? `*` stands for any text.
   bool matches(std::string_view pattern) const;
 };

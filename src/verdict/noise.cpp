@@ -25,6 +25,10 @@ constexpr TimerNoise noise_of(Timer timer) {
   return {.relative_offset = 0.005};
 }
 
+// The gaps between a launcher's kernels vary far more between processes than the kernels do.
+constexpr double offset_per_gap = 0.25;
+constexpr double most_gap_offset = 0.025;  // of the span
+
 double square(double x) { return x * x; }
 
 /// Noise without a count of launches counts as that of one observation.
@@ -37,23 +41,17 @@ stats::Variance variance_of_mean(const results::Series& series) {
 
 }  // namespace
 
-void add_observations(const results::Case& measured, Quantity quantity, std::vector<stats::Observation>& all) {
-  const std::size_t first = all.size();
-  int process = all.empty() ? 0 : all.back().process;
+std::vector<stats::Observation> observations_of(const results::Case& measured, Quantity quantity) {
+  std::vector<stats::Observation> all;
+  all.reserve(measured.rounds.size());
   for (const results::Round& round : measured.rounds) {
     if (!round.invalid.empty() || (quantity == Quantity::span && !round.span)) continue;
     const results::Series& series = quantity == Quantity::span ? *round.span : round.busy;
     all.push_back({.process = round.process, .value = series.mean, .least = variance_of_mean(series)});
   }
-  const auto added = std::span(all).subspan(first);
   constexpr auto by_process = &stats::Observation::process;
-  if (!std::ranges::is_sorted(added, {}, by_process)) std::ranges::stable_sort(added, {}, by_process);
-  std::optional<int> previous;
-  for (stats::Observation& observation : added) {
-    if (previous != observation.process) ++process;
-    previous = observation.process;
-    observation.process = process;
-  }
+  if (!std::ranges::is_sorted(all, {}, by_process)) std::ranges::stable_sort(all, {}, by_process);
+  return all;
 }
 
 double normalize(std::span<stats::Observation> observations) {
@@ -66,16 +64,13 @@ double normalize(std::span<stats::Observation> observations) {
   return mean;
 }
 
-double assumed_offset(const results::Case& measured, double value, double round_variance) {
-  const TimerNoise noise = noise_of(measured.timer);
-  const double absolute = measured.unit == "s" && value > 0 ? noise.offset_s / value : 0;
-  return square(noise.relative_offset) + square(absolute) + square(noise.offset_per_round_spread) * round_variance;
-}
-
-double assumed_gap_offset(double busy, double span) {
-  constexpr double share_of_gaps = 0.25;
-  constexpr double most = 0.025;
-  return span > busy ? square(std::min(most, share_of_gaps * (span - busy) / span)) : 0;
+double assumed_offset(const Measurement& measured, Quantity quantity, double round_variance) {
+  const TimerNoise noise = noise_of(measured.method.timer);
+  const double value = quantity == Quantity::span ? measured.span->value : measured.busy.value;
+  const double absolute = measured.method.unit == "s" && value > 0 ? noise.offset_s / value : 0;
+  const double gaps = value > measured.busy.value ? 1 - measured.busy.value / value : 0;
+  return square(noise.relative_offset) + square(absolute) + square(noise.offset_per_round_spread) * round_variance +
+         square(std::min(most_gap_offset, offset_per_gap * gaps));
 }
 
 double resolution(Timer timer) { return noise_of(timer).resolution_s; }

@@ -6,22 +6,20 @@
 
 #include "results/model.hpp"
 #include "stats/nested.hpp"
+#include "verdict/measurement.hpp"
 
 namespace wg::verdict {
 
 enum class Quantity { busy, span };
 
-/// Appends the valid rounds that have `quantity`, sorted by process, with processes numbered after those of `all`.
-void add_observations(const results::Case& measured, Quantity quantity, std::vector<stats::Observation>& all);
+/// The valid rounds that have `quantity`, sorted by process.
+std::vector<stats::Observation> observations_of(const results::Case& measured, Quantity quantity);
 
 /// Divides the observations by their nested mean, and returns that mean. A mean of 0 leaves them as they are.
 double normalize(std::span<stats::Observation> observations);
 
-/// The relative variance assumed between processes that measure `value`. `round_variance` is relative too.
-double assumed_offset(const results::Case& measured, double value, double round_variance);
-
-/// What the gaps between a launcher's kernels add to that for its span.
-double assumed_gap_offset(double busy, double span);
+/// The relative variance assumed between processes that measure a case. `round_variance` is relative too.
+double assumed_offset(const Measurement& measured, Quantity quantity, double round_variance);
 
 /// The relative variance assumed between the results of two cards of one model.
 inline constexpr double card_variance = 0.005 * 0.005;

@@ -22,10 +22,29 @@ struct Rival {
   const Case* measured;
   bool met = false;  // some variant has its benchmark and axes
 
-  std::string label() const { return measured->variant.empty() ? measured->benchmark : measured->variant; }
+  std::string label() const {
+    return std::string(
+        measured->facts.find("library").value_or(measured->variant.empty() ? measured->benchmark : measured->variant));
+  }
 };
 
-std::string point_of(const Case& measured) { return CaseName{measured.benchmark, "", measured.axes}.key(); }
+/// The point that a case is about. In reference_baselines.json, a link names it.
+std::string point_of(const Case& measured) {
+  const auto kernel = measured.facts.find("project_kernel");
+  const auto config = measured.facts.find("project_config");
+  if (!kernel || !config) return CaseName::of(measured).point();
+  return results::id(*kernel, "", {{"config", std::string(*config)}});
+}
+
+/// reference_baselines.json gives a throughput and a peak in one unnamed unit.
+std::optional<double> stated_share_of_peak(const Case& measured) {
+  double throughput = 0, peak = 0;
+  for (const results::Metric& metric : measured.metrics) {
+    if (metric.name == "gflops" || metric.name == "tops") throughput = metric.value;
+    if (metric.name == "peak") peak = metric.value;
+  }
+  return throughput > 0 && peak > 0 ? std::optional(throughput / peak) : std::nullopt;
+}
 
 bool is_marked(const Case& measured, const ReferenceOptions& options) {
   if (options.against.empty()) return measured.is_reference;
@@ -78,9 +97,7 @@ std::string challenge(const Method& method, const results::Summary& ours, const 
   row.reference_value = summary->value;
   row.speedup = speedup;
   row.span_speedup = summary->span && ours.span > 0.0 ? std::optional(*summary->span / *ours.span) : std::nullopt;
-  // A file that states only how near its reference comes to the peak implies the same for the same work.
-  const auto share = std::ranges::find(theirs.metrics, "share_of_peak", &results::Metric::name);
-  if (row.peak.empty() && share != theirs.metrics.end()) row.share_of_peak = share->value * speedup;
+  if (const auto share = stated_share_of_peak(theirs); share && row.peak.empty()) row.share_of_peak = *share * speedup;
   return "";
 }
 
@@ -109,9 +126,9 @@ ReferenceRow row_for(const Run& run, const Case& measured, const std::vector<Riv
 
 ReferenceRow unmet_row(const Rival& rival) {
   const Case& theirs = *rival.measured;
-  if (theirs.facts.find("project_kernel")) {
+  if (theirs.facts.find("project_kernel") || theirs.facts.find("project_config")) {
     throw InputError(text::format("the reference '{}' links to {}, which the results do not have",
-                                  theirs.facts.find("label").value_or(theirs.variant), point_of(theirs)));
+                                  theirs.facts.find("label").value_or(rival.label()), point_of(theirs)));
   }
   const auto summary = summarize(theirs);
   return {.name = {.benchmark = theirs.benchmark, .axes = theirs.axes},

@@ -191,3 +191,21 @@ def test_names_stay_text_in_every_format(compare, tmp_path):
 def test_junit_of_a_run_that_judged_nothing_is_not_green(compare):
     suite = ElementTree.fromstring(compare([], [case("a", 1)], "--format", "junit").out).find("testsuite")
     assert (suite.get("errors"), suite.get("skipped")) == ("1", "1")
+
+
+@pytest.mark.parametrize(
+    ("status", "forth", "back"),
+    [("skipped", "SKIPPED", "NEW"), ("failed", "FAILED", "NEW"), ("invalid", "INVALID", "INVALID")],
+)
+def test_a_set_up_that_ends_early_stands_for_all_its_variants(compare, status, forth, back):
+    variants = [case("a", 100, variant=name) for name in "xy"]
+    stopped = [case("a", 100, status=status, reason="why")]
+    assert verdicts(compare(variants, stopped, "--format", "json")) == {"a/x": forth, "a/y": forth}
+    assert verdicts(compare(stopped, variants, "--format", "json")) == {"a/x": back, "a/y": back}
+
+
+def test_a_slow_mode_that_becomes_more_frequent_is_slow_although_the_median_stays(compare):
+    def launches(slow):
+        return case("a", 0, rounds=[{"busy": {"samples_ns": [1e5] * (200 - slow) + [1.5e5] * slow}}] * 6)
+
+    assert verdicts(compare([launches(4)], [launches(40)], "--format", "json")) == {"a": "SLOW"}

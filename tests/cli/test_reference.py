@@ -33,7 +33,7 @@ def test_geomeans_are_given_overall_and_by_axis_and_losses_are_counted(reference
         tuple(group["axes"].values()): (round(group["geomean"], 6), group["losses"]) for group in report["groups"]
     }
     assert groups == {(): (2, 1), ("32",): (1, 1), ("128",): (4, 0), ("I8",): (1, 1), ("F32",): (4, 0)}
-    assert "loss: 50.0% of the reference" in reference(cases).out
+    assert reference(cases).out.count("  loss\n") == 1
 
 
 @pytest.mark.parametrize(

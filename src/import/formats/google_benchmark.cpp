@@ -49,7 +49,7 @@ std::size_t part_length(std::string_view name) {
 /// "8", "threads:4" and "manual_time" are parameters. The name of an unnamed one is empty.
 std::optional<Axis> parameter_of(std::string_view part) {
   if (is_one_of(part, {"manual_time", "real_time"}))
-    return Axis{.name = "time", .value = part.substr(0, part.find('_'))};
+    return Axis{.name = "timer", .value = part.substr(0, part.find('_'))};
   if (part == "process_time") return Axis{.name = "cpu", .value = "process"};
   const std::size_t colon = part.rfind(':');
   const std::string_view value = part.substr(colon + 1);

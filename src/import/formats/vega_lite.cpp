@@ -15,7 +15,8 @@ using json::Value;
 
 class Records final : public Rows {
  public:
-  explicit Records(Value list) : Rows(DecimalMark::point, DecimalMark::point), record_(list), rest_(list.elements()) {
+  explicit Records(Value list)
+      : Rows(DecimalMark::point, DecimalMark::point), record_(list), rest_(list.elements()), size_(list.size()) {
     Cells titles;
     for (const Value record : list.elements()) {
       std::size_t place = 0;
@@ -40,8 +41,12 @@ class Records final : public Rows {
 
   std::vector<Cells> preview() const override {
     constexpr std::size_t count = 256;
+    const std::size_t stride = size_ / count + 1;  // records are often sorted by series
     std::vector<Cells> rows{cells_};
-    for (auto at = rest_.first; at != rest_.last && rows.size() < count; ++at) fill(*at, rows.emplace_back());
+    std::size_t passed = 0;
+    for (const Value record : rest_) {
+      if (++passed % stride == 0) fill(record, rows.emplace_back());
+    }
     return rows;
   }
 
@@ -65,6 +70,7 @@ class Records final : public Rows {
 
   Value record_;
   Value::Range rest_;
+  std::size_t size_;
   std::map<std::string_view, std::size_t> column_of_;
 };
 

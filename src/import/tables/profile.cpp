@@ -97,10 +97,10 @@ void read_cells(const std::vector<Cells>& rows, std::size_t column, Profile& pro
   std::size_t with_units = 0;
   std::size_t units = 0;
   std::set<double> distinct;
-  for (const Cells& row : rows) {
-    const std::string_view cell = row[column];
+  for (std::size_t row = 0; row < rows.size(); row += row < rows_judged ? 1 : rows.size() / rows_judged) {
+    const std::string_view cell = rows[row][column];
     if (is_missing(cell)) continue;
-    if (++filled == rows_judged) break;
+    ++filled;
     if (const auto numeral = read_numeral(cell)) {
       ++numbers;
       if (std::isfinite(numeral->value)) distinct.insert(numeral->value);

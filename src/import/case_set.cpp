@@ -4,57 +4,74 @@
 #include <xxhash.h>
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
+#include <cstring>
 #include <utility>
 
 #include "support/error.hpp"
+#include "support/huge_pages.hpp"
 #include "support/text.hpp"
 
 namespace wg::import {
 namespace {
 
 using results::Case;
-using results::Round;
-using results::Status;
 
-/// A round is thirty times the size of a bare value, so a file's further repetitions are kept as launches.
-constexpr std::size_t max_repeated_values = 100'000;
-constexpr std::size_t interleaved_processes = 64;
+constexpr std::size_t cases_per_heap_step = 4096;
 
-std::uint64_t hash_of(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }
-
-std::uint32_t hash_of(const Identity& identity) {
-  auto hash = static_cast<std::uint64_t>(identity.device);
-  const auto mix = [&](std::string_view text) { hash = std::rotl(hash, 7) * 5 + hash_of(text); };
-  mix(identity.benchmark);
-  mix(identity.variant);
+/// The text of results::id, without building a case or allocating.
+std::string_view spell_id(const Identity& identity, std::vector<char>& buffer) {
+  std::size_t length = identity.benchmark.size() + identity.variant.size() + 2;
+  for (const Axis& axis : identity.axes) length += axis.name.size() + axis.value.size() + 2;
+  if (buffer.size() < length) buffer.resize(length);
+  char* end = std::ranges::copy(identity.benchmark, buffer.data()).out;
+  const auto append = [&](char punctuation, std::string_view text) {
+    *end = punctuation;
+    end = std::ranges::copy(text, end + 1).out;
+  };
+  if (!identity.variant.empty()) append('/', identity.variant);
   for (const Axis& axis : identity.axes) {
-    mix(axis.name);
-    mix(axis.value);
+    append(&axis == identity.axes.data() ? '[' : ',', axis.name);
+    append('=', axis.value);
   }
-  return static_cast<std::uint32_t>(hash ^ (hash >> 32));
+  if (!identity.axes.empty()) *end++ = ']';
+  return {buffer.data(), end};
+}
+
+bool is_ascii(std::string_view text) {
+  std::uint64_t bits = 0;
+  for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    bits |= word;
+  }
+  for (const char c : text) bits |= static_cast<unsigned char>(c);
+  return (bits & 0x8080808080808080) == 0;
 }
 
 bool matches(const Case& measured, const Identity& identity) {
-  return measured.device == identity.device && measured.benchmark == identity.benchmark &&
-         measured.variant == identity.variant &&
+  return measured.benchmark == identity.benchmark && measured.variant == identity.variant &&
          std::ranges::equal(measured.axes, identity.axes, [](const results::Label& own, const Axis& other) {
            return own.value == other.value && own.name == other.name;
          });
 }
 
-/// Welford's update, with the sum of squares in `sd`.
-void pool(results::Series& series, double value, bool is_time) {
-  const double step = value - series.mean;
-  series.mean += step / static_cast<double>(++series.count);
-  series.sd = series.sd.value_or(0) + step * (value - series.mean);
-  if (is_time) series.samples_ns.push_back(static_cast<float>(value * 1e9));
+template <class T>
+void reserve_large(std::vector<T>& items, std::size_t count) {
+  std::vector<T> larger;
+  larger.reserve(count);
+  prefer_huge_pages(larger.data(), count * sizeof(T));
+  larger.assign(std::move_iterator(items.begin()), std::move_iterator(items.end()));
+  items = std::move(larger);
 }
 
-void finish_pool(results::Series& series) {
-  const auto freedom = static_cast<double>(series.count - 1);
-  series.sd = freedom > 0 ? std::optional(std::sqrt(series.sd.value_or(0) / freedom)) : std::nullopt;
+bool repeats_a_name(std::span<const Axis> axes) {
+  std::uint64_t seen = 0;  // a bit for each name, which spares most comparisons
+  for (const Axis& axis : axes) {
+    const std::uint64_t bit =
+        1ULL << (axis.name.empty() ? 0 : (axis.name.size() * 7 + static_cast<unsigned char>(axis.name.back())) % 64);
+    if ((seen & bit) != 0 && std::ranges::find(axes.data(), &axis, axis.name, &Axis::name) != &axis) return true;
+    seen |= bit;
+  }
+  return false;
 }
 
 /// Axes are stored as a JSON object, so a name may not repeat.
@@ -66,83 +83,14 @@ void number_repeated_names(results::Labels& axes) {
   }
 }
 
-/// Different cases can spell one id if their text holds the id's own punctuation.
-void require_unique_ids(const std::vector<Case>& cases) {
-  std::vector<std::pair<std::uint64_t, const Case*>> ids;
-  ids.reserve(cases.size());
-  for (const Case& measured : cases) ids.emplace_back(hash_of(text::valid_utf8(id(measured))), &measured);
-  std::ranges::sort(ids);
-  const auto twin = std::ranges::adjacent_find(ids, {}, [](const auto& entry) { return entry.first; });
-  if (twin != ids.end()) throw InputError(text::format("two different cases are both named {}", id(*twin->second)));
-}
-
 }  // namespace
-
-void CaseSet::Entry::add_round(Round round) const { (*this)->rounds.push_back(std::move(round)); }
-
-void CaseSet::Entry::add_value(double value, int process) const {
-  std::vector<Round>& rounds = (*this)->rounds;
-  if (set_->progress_[index_].pools.empty()) {
-    if (rounds.empty() || ++set_->repeated_values_ <= max_repeated_values) {
-      return add_round({.process = process, .busy = {.mean = value}});
-    }
-    for (const Round& earlier : std::exchange(rounds, {})) add_launch(earlier.busy.mean);
-  }
-  add_launch(value);
-}
-
-void CaseSet::Entry::add_launch(double value, int process) const {
-  std::vector<Round>& rounds = (*this)->rounds;
-  std::vector<std::uint32_t>& pools = set_->progress_[index_].pools;
-  const auto recent = std::span(pools).last(std::min(pools.size(), interleaved_processes));
-  const auto found = std::ranges::find(recent, process, [&](std::uint32_t at) { return rounds[at].process; });
-  const std::size_t at = found != recent.end() ? *found : pools.emplace_back(static_cast<std::uint32_t>(rounds.size()));
-  if (at == rounds.size()) rounds.push_back({.process = process});
-  pool(rounds[at].busy, value, (*this)->unit == std::string_view("s"));
-}
-
-void CaseSet::Entry::add_metric(std::string_view name, double value, std::string_view unit) {
-  if (!std::isfinite(value)) return;
-  std::vector<results::Metric>& metrics = (*this)->metrics;
-  const auto is_wanted = [&](const results::Metric& metric) { return metric.name == name && metric.unit == unit; };
-  std::size_t at = next_metric_;
-  if (at >= metrics.size() || !is_wanted(metrics[at])) {
-    at = static_cast<std::size_t>(std::ranges::find_if(metrics, is_wanted) - metrics.begin());
-  }
-  next_metric_ = at + 1;
-  if (at == metrics.size()) {
-    if (at == max_metrics) throw InputError(text::format("a case has more than the limit of {} metrics", max_metrics));
-    metrics.push_back({.name = std::string(name), .value = value, .unit = std::string(unit)});
-    return;
-  }
-  std::vector<std::uint32_t>& repeats = set_->progress_[index_].metric_repeats;
-  repeats.resize(metrics.size());
-  const double share = 1.0 / (++repeats[at] + 1);
-  metrics[at].value += value * share - metrics[at].value * share;
-}
-
-void CaseSet::Entry::add_fact(std::string_view name, std::string_view value) const {
-  results::Labels& facts = (*this)->facts;
-  if (!value.empty() && !facts.find(name)) facts.push_back({.name = std::string(name), .value = std::string(value)});
-}
-
-void CaseSet::Entry::add_note(std::string note) const {
-  constexpr std::size_t max_notes = 20;
-  std::vector<std::string>& notes = (*this)->notes;
-  if (notes.size() < max_notes && std::ranges::find(notes, note) == notes.end()) notes.push_back(std::move(note));
-}
-
-void CaseSet::Entry::fail(std::string_view reason) const {
-  if (std::exchange((*this)->status, Status::failed) != Status::failed) (*this)->reason = reason;
-}
-
-void CaseSet::Entry::skip(std::string_view reason) const {
-  if ((*this)->reason.empty()) (*this)->reason = reason;
-}
 
 CaseSet::Entry CaseSet::open(const Identity& identity) {
   if (2 * cases_.size() >= slots_.size()) grow();
-  const std::uint32_t hash = hash_of(identity);
+  std::string_view id = spell_id(identity, id_buffer_);
+  std::string stored;  // as a results file will hold it
+  if (!is_ascii(id)) id = stored = text::valid_utf8(id);
+  const auto hash = static_cast<std::uint32_t>(XXH3_64bits(id.data(), id.size()));
   for (std::size_t at = hash;; ++at) {
     Slot& slot = slots_[at & (slots_.size() - 1)];
     if (slot.number == 0) {
@@ -150,12 +98,23 @@ CaseSet::Entry CaseSet::open(const Identity& identity) {
       slot = {.hash = hash, .number = static_cast<std::uint32_t>(cases_.size())};
       return {*this, slot.number - 1, true};
     }
-    if (slot.hash == hash && matches(cases_[slot.number - 1], identity)) return {*this, slot.number - 1, false};
+    if (slot.hash != hash || cases_[slot.number - 1].device != identity.device) continue;
+    if (matches(cases_[slot.number - 1], identity)) return {*this, slot.number - 1, false};
+    if (text::valid_utf8(results::id(cases_[slot.number - 1])) == id) {
+      throw InputError(text::format("two different cases are both named {}", id));
+    }
   }
 }
 
+// Growing fourfold moves few cases, and room that is never filled takes no memory.
 void CaseSet::grow() {
-  for (const Slot slot : std::exchange(slots_, std::vector<Slot>(std::max<std::size_t>(64, 4 * slots_.size())))) {
+  const std::size_t room = std::max<std::size_t>(32, 2 * slots_.size());
+  reserve_large(cases_, room);
+  reserve_large(progress_, room);
+  std::vector<Slot> earlier = std::exchange(slots_, {});
+  reserve_large(slots_, 2 * room);
+  slots_.resize(2 * room);
+  for (const Slot slot : earlier) {
     if (slot.number == 0) continue;
     std::size_t at = slot.hash;
     while (slots_[at & (slots_.size() - 1)].number != 0) ++at;
@@ -168,44 +127,35 @@ void CaseSet::add_case(const Identity& identity) {
   if (identity.axes.size() > max_axes) throw InputError(text::format("more than the limit of {} axes", max_axes));
   Case& added = cases_.emplace_back(model_);
   progress_.emplace_back();
-  added.benchmark = identity.benchmark;
-  added.variant = identity.variant;
+  added.benchmark = std::string(identity.benchmark);
+  added.variant = std::string(identity.variant);
   added.device = identity.device;
   added.axes.reserve(identity.axes.size());
-  for (const Axis& axis : identity.axes) {
-    added.axes.push_back({.name = std::string(axis.name), .value = std::string(axis.value)});
-  }
+  for (const Axis& axis : identity.axes) added.axes.push_back({std::string(axis.name), std::string(axis.value)});
+  if (!has_repeated_names_) has_repeated_names_ = repeats_a_name(identity.axes);
+  if (cases_.size() == 1 || identity.device != cases_[cases_.size() - 2].device)
+    index_of_device_.try_emplace(identity.device);
+  if (cases_.size() % cases_per_heap_step == 0) prefer_huge_pages_on_heap(added.axes.data());
 }
 
-void CaseSet::assign_devices(results::Run& run) {
-  std::map<int, int> index_of;
-  for (const Case& measured : cases_) index_of.try_emplace(measured.device);
-  for (auto& [number, index] : index_of) {
+void CaseSet::list_devices(results::Run& run) {
+  for (auto& [number, index] : index_of_device_) {
     if (devices_.empty()) break;
     index = static_cast<int>(run.devices.size());
     run.devices.push_back(devices_.try_emplace(number, results::Device{.name = "unknown"}).first->second);
   }
-  for (Case& measured : cases_) {
-    if (index_of.size() > 1) measured.axes.push_back({.name = "Device", .value = std::to_string(measured.device)});
-    measured.device = index_of[measured.device];
-  }
 }
 
 results::Run CaseSet::finish(results::Run run) {
-  assign_devices(run);
+  list_devices(run);
   for (std::size_t index = 0; index < cases_.size(); ++index) {
     Case& measured = cases_[index];
-    number_repeated_names(measured.axes);
-    for (const std::uint32_t at : progress_[index].pools) finish_pool(measured.rounds[at].busy);
-    if (measured.status == Status::failed) continue;
-    if (!measured.rounds.empty()) {
-      measured.reason.clear();
-    } else {
-      measured.status = Status::skipped;
-      if (measured.reason.empty()) measured.reason = "no reason is given";
-    }
+    const bool needs_device = index_of_device_.size() > 1;
+    if (needs_device) measured.axes.push_back({.name = "Device", .value = std::to_string(measured.device)});
+    if (needs_device || has_repeated_names_) number_repeated_names(measured.axes);
+    measured.device = index_of_device_[measured.device];
+    Entry(*this, index, false).finish();
   }
-  require_unique_ids(cases_);
   run.cases = std::move(cases_);
   return run;
 }

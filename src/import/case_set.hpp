@@ -33,7 +33,7 @@ class CaseSet {
     bool is_new() const { return is_new_; }
     results::Case* operator->() const { return &set_->cases_[index_]; }
 
-    void add_round(results::Round round) const;
+    void add_round(results::Round&& round) const;
     /// A repetition of which only the value is known.
     void add_value(double value, int process = 0) const;
     /// One launch. Those of a process form one round.
@@ -50,6 +50,7 @@ class CaseSet {
    private:
     friend CaseSet;
     Entry(CaseSet& set, std::size_t index, bool is_new) : set_(&set), index_(index), is_new_(is_new) {}
+    void finish() const;
 
     CaseSet* set_;
     std::size_t index_;
@@ -79,14 +80,17 @@ class CaseSet {
 
   void grow();
   void add_case(const Identity& identity);
-  void assign_devices(results::Run& run);
+  void list_devices(results::Run& run);
 
   results::Case model_;
   std::vector<results::Case> cases_;
   std::vector<Progress> progress_;
   std::vector<Slot> slots_;  // open addressing: a node for each of millions of cases would cost more than reading them
   std::map<int, results::Device> devices_;
+  std::map<int, int> index_of_device_;  // has those in use
+  std::vector<char> id_buffer_;
   std::size_t repeated_values_ = 0;
+  bool has_repeated_names_ = false;
 };
 
 }  // namespace wg::import

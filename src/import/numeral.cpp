@@ -1,5 +1,6 @@
 #include "import/numeral.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -8,34 +9,6 @@
 
 namespace wg::import {
 namespace {
-
-constexpr std::size_t group_digits = 3;
-constexpr std::size_t exact_digits = 15;  // so many digits, and ten to that power, are exact in a double
-constexpr std::array<double, exact_digits> powers_of_ten{1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
-                                                         1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
-
-DecimalMark mark_of(char c) { return c == '.' ? DecimalMark::point : DecimalMark::comma; }
-
-/// The usual case in one pass: a few digits with at most one mark among them.
-std::optional<Numeral> read_short(std::string_view text) {
-  if (text.empty() || text.size() > exact_digits) return std::nullopt;
-  std::int64_t digits = 0;
-  std::size_t mark_at = text.size();
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (is_digit(text[i])) {
-      digits = 10 * digits + (text[i] - '0');
-    } else if ((text[i] == '.' || text[i] == ',') && mark_at == text.size() && text.size() > 1) {
-      mark_at = i;
-    } else {
-      return std::nullopt;
-    }
-  }
-  if (mark_at == text.size()) return Numeral{.value = static_cast<double>(digits)};
-  const std::size_t decimals = text.size() - mark_at - 1;
-  return Numeral{.value = static_cast<double>(digits) / powers_of_ten[decimals],
-                 .mark = mark_of(text[mark_at]),
-                 .ambiguous = decimals == group_digits && mark_at > 0 && mark_at <= group_digits && text[0] != '0'};
-}
 
 std::size_t separator_length(std::string_view text, char decimal) {
   if (text[0] == (decimal == '.' ? ',' : '.') || text[0] == ' ' || text[0] == '\'') return 1;
@@ -76,6 +49,10 @@ std::optional<Numeral> read_grouped(std::string_view text, char decimal) {
     return std::nullopt;
   }
   length += text.copy(plain.data() + length, text.size());
+  if (Numeral quick; read_short({plain.data(), length}, quick) && quick.mark != DecimalMark::comma) {
+    numeral.value = quick.value;
+    return numeral;
+  }
   const auto value = text::to_number({plain.data(), length});
   if (!value) return std::nullopt;
   numeral.value = *value;
@@ -84,8 +61,9 @@ std::optional<Numeral> read_grouped(std::string_view text, char decimal) {
 
 std::optional<Numeral> read_unsigned(std::string_view text) {
   if (text.empty() || text[0] == '-' || text[0] == '+') return std::nullopt;
-  if (const auto numeral = read_short(text)) return numeral;
-  if (const auto value = text::to_number(text)) {
+  if (Numeral numeral; read_short(text, numeral)) return numeral;
+  const bool has_early_comma = std::ranges::count(text.substr(0, group_digits + 1), ',') > 0;
+  if (const auto value = has_early_comma ? std::nullopt : text::to_number(text)) {
     const bool has_point = text.find('.') != std::string_view::npos;
     return Numeral{.value = *value, .mark = has_point ? std::optional(DecimalMark::point) : std::nullopt};
   }

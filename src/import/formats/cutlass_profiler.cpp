@@ -1,6 +1,7 @@
 // The CUTLASS profiler's CSV. Its columns vary by version and operation, so any that is not a result is a parameter.
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "import/case_set.hpp"
 #include "import/formats.hpp"
@@ -89,7 +90,7 @@ class Reader {
   CaseSet::Entry open(const Columns& columns) {
     axes_.clear();
     for (const std::size_t at : columns.parameters) {
-      if (!sheet_.text(at).empty()) axes_.push_back({.name = sheet_.header()[at].title, .value = sheet_.parameter(at)});
+      if (!sheet_.text(at).empty()) axes_.push_back({sheet_.header()[at].title, sheet_.parameter(at)});
     }
     tiling_.clear();
     for (const std::size_t at : columns.tiling) (tiling_ += sheet_.parameter(at)) += ' ';
@@ -101,6 +102,7 @@ class Reader {
     const std::string_view rival = is_word(provider, "CUTLASS") ? "" : provider;
     const CaseSet::Entry entry = cases_.open({.benchmark = operation, .variant = rival, .axes = axes_});
     if (entry.is_new()) {
+      if (first_tiling_.try_emplace(operation, tiling_).first->second != tiling_) edited_.insert(operation);
       entry->is_reference = !rival.empty();
       entry->work.bytes = known_spread(sheet_.number(columns.bytes, Doubt::thousands)).value_or(0);
       entry->work.flops = known_spread(sheet_.number(columns.flops, Doubt::thousands)).value_or(0);
@@ -109,15 +111,9 @@ class Reader {
   }
 
   /// A tiling stays an axis only where one name stands for several.
-  static void drop_implied_tilings(std::vector<results::Case>& cases) {
-    std::unordered_map<std::string_view, std::optional<std::string>> only_tiling;
-    for (const results::Case& measured : cases) {
-      const std::string& tiling = measured.axes.back().value;
-      auto& only = only_tiling.try_emplace(measured.benchmark, tiling).first->second;
-      if (only != tiling) only.reset();
-    }
+  void drop_implied_tilings(std::vector<results::Case>& cases) const {
     for (results::Case& measured : cases) {
-      if (!only_tiling[measured.benchmark]) continue;
+      if (!edited_.empty() && edited_.contains(measured.benchmark)) continue;
       if (!measured.axes.back().value.empty()) measured.facts.push_back(std::move(measured.axes.back()));
       measured.axes.pop_back();
     }
@@ -127,6 +123,8 @@ class Reader {
   CaseSet cases_{{.timer = results::Timer::events}};
   std::vector<Axis> axes_;
   std::string tiling_;
+  std::unordered_map<std::string_view, std::string> first_tiling_;
+  std::unordered_set<std::string_view> edited_;
 };
 
 results::Run read(Sheet& sheet, const Source& /*source*/) { return Reader(sheet).read(); }

@@ -5,6 +5,7 @@
 
 #include "import/case_set.hpp"
 #include "import/formats.hpp"
+#include "import/numeral.hpp"
 #include "import/values.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -19,7 +20,10 @@ constexpr double us_per_second = 1e6;
 constexpr double ramp_limit = 0.05;
 constexpr std::size_t violations_listed = 50;
 
-bool is_number(Value value) { return value.kind() == Kind::number && std::isfinite(loose_number(value).value_or(NAN)); }
+/// NaN for anything but a number.
+double number_or_nan(Value value) { return value.kind() == Kind::number ? loose_number(value).value_or(NAN) : NAN; }
+
+bool is_whole(double value) { return std::isfinite(value) && std::trunc(value) == value; }
 
 struct Type {
   std::string_view name;
@@ -31,15 +35,16 @@ constexpr Type a_boolean{"true or false", [](Value v) { return v.kind() == Kind:
 constexpr Type an_object{"an object", [](Value v) { return v.kind() == Kind::object; }};
 constexpr Type a_list{"an array", [](Value v) { return v.kind() == Kind::array; }};
 constexpr Type two_or_more{"an array of at least 2", [](Value v) { return v.kind() == Kind::array && v.size() >= 2; }};
-constexpr Type a_number{"a finite number", is_number};
-constexpr Type a_time{"a time from 0 up", [](Value v) { return is_number(v) && is_amount(v.number()); }};
+constexpr Type a_number{"a finite number", [](Value v) { return std::isfinite(number_or_nan(v)); }};
+constexpr Type a_time{"a time from 0 up", [](Value v) { return is_amount(number_or_nan(v)); }};
 constexpr Type a_clock{"a number from 0 up or null",
                        [](Value v) { return v.kind() == Kind::null || a_time.accepts(v); }};
-constexpr Type an_integer{"an integer", [](Value v) { return is_number(v) && std::trunc(v.number()) == v.number(); }};
-constexpr Type one_or_two{"1 or 2", [](Value v) { return is_number(v) && (v.number() == 1 || v.number() == 2); }};
+constexpr Type an_integer{"an integer", [](Value v) { return is_whole(number_or_nan(v)); }};
+constexpr Type one_or_two{"1 or 2", [](Value v) { return number_or_nan(v) == 1 || number_or_nan(v) == 2; }};
 constexpr Type an_md5{"32 lower-case hexadecimal digits", [](Value v) {
                         return v.kind() == Kind::string && v.string().size() == 32 &&
-                               v.string().find_first_not_of("0123456789abcdef") == std::string_view::npos;
+                               std::ranges::all_of(v.string(),
+                                                   [](char c) { return is_digit(c) || (c >= 'a' && c <= 'f'); });
                       }};
 
 struct Field {
@@ -158,6 +163,8 @@ void report_contradictions(Value run, const CaseSet::Entry& entry) {
 void add_rounds(Value run, CaseSet::Entry& entry) {
   std::vector<results::Round> rounds;
   std::vector<float> samples_ns;
+  rounds.reserve(run["profiles"].size());
+  samples_ns.reserve(rounds.capacity());
   double sum = 0;
   for (const Value profile : run["profiles"].elements()) {
     const double time = profile["total_time_us"].number() / us_per_second;
@@ -211,7 +218,7 @@ class Reader final : public JsonReader {
     const std::string_view code = run["neff_md5"].string();
     entry.add_fact("code", code);
     if (entry->facts.find("code") != code) entry.add_note("its runs are of different code (neff_md5)");
-    if (entry.is_new()) entry->metrics.reserve(8);
+    if (entry.is_new()) entry->metrics.reserve(2);
     add_rounds(run, entry);
     add_figures(run, entry);
     report_contradictions(run, entry);

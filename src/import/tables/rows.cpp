@@ -60,7 +60,7 @@ std::optional<DecimalMark> Rows::likely_mark(std::size_t column, const Numeral& 
   return shown_;
 }
 
-std::optional<double> Rows::number_in(std::string_view part, std::size_t column, Doubt doubt) {
+std::optional<double> Rows::any_number(std::string_view part, std::size_t column, Doubt doubt) {
   const auto numeral = read_numeral(part);
   if (!numeral) return std::nullopt;
   if (!numeral->mark) return numeral->value;
@@ -71,6 +71,7 @@ std::optional<double> Rows::number_in(std::string_view part, std::size_t column,
                               std::round(1000 * numeral->value)));
   }
   if (!numeral->ambiguous && mark != numeral->mark) {
+    if (doubt == Doubt::thousands) return numeral->value;  // ncu writes some figures in no locale
     fail(column, text::format("{} does not fit the decimal {} of {}", part, name(*mark),
                               given_ ? "--decimal" : "the numbers above it"));
   }
@@ -84,9 +85,15 @@ double Rows::amount_in(std::string_view part, std::size_t column, Doubt doubt) {
   return *value;
 }
 
-std::string_view Rows::parameter(std::size_t column) {
+std::string_view Rows::numeric_parameter(std::size_t column) {
   const std::string_view cell = cells_[column];
-  if (!starts_with_number(cell) || std::ranges::all_of(cell, is_digit)) return cell;
+  if (!starts_with_number(cell)) return cell;
+  // Triton writes every size so.
+  const std::size_t point = cell.find_last_not_of('0');
+  if (cell[point] == '.' && cell.size() - point != 1 + group_digits && cell[0] > '0' &&
+      std::ranges::all_of(cell.substr(0, point), is_digit)) {
+    return cell.substr(0, point);
+  }
   const auto numeral = read_numeral(cell);
   const bool has_exponent = holds(cell, "e") || holds(cell, "E");
   // "12e45" may be a hash.

@@ -1,6 +1,7 @@
 // A table's rows, one at a time, and the numbers in them.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -38,14 +39,22 @@ class Rows {
     return column ? number_in(cells_[*column], *column, doubt) : std::nullopt;
   }
   /// The same for part of a cell, or for an earlier cell of the column.
-  std::optional<double> number_in(std::string_view part, std::size_t column, Doubt doubt = Doubt::ask);
+  std::optional<double> number_in(std::string_view part, std::size_t column, Doubt doubt = Doubt::ask) {
+    Numeral numeral;
+    if (read_short(part, numeral) && (!numeral.mark || numeral.mark == columns_[column].mark)) return numeral.value;
+    return any_number(part, column, doubt);
+  }
 
   /// A time or rate, which must be a number, finite and not negative.
   double amount(std::size_t column, Doubt doubt = Doubt::ask) { return amount_in(cells_[column], column, doubt); }
   double amount_in(std::string_view part, std::size_t column, Doubt doubt = Doubt::ask);
 
   /// The cell as an axis value, so that "1,024", "1024.0" and "1.024e+03" are all "1024". It lasts for this row.
-  std::string_view parameter(std::size_t column);
+  std::string_view parameter(std::size_t column) {
+    const std::string_view cell = cells_[column];
+    const bool is_word = cell.empty() || cell[0] > '9';
+    return is_word || std::ranges::all_of(cell, [](char c) { return is_digit(c); }) ? cell : numeric_parameter(column);
+  }
 
   /// Throws an InputError that starts with the place.
   [[noreturn]] void fail(std::string_view problem) const;
@@ -69,6 +78,8 @@ class Rows {
     std::string parameter;
   };
 
+  std::optional<double> any_number(std::string_view part, std::size_t column, Doubt doubt);
+  std::string_view numeric_parameter(std::size_t column);
   void survey();
   std::optional<DecimalMark> likely_mark(std::size_t column, const Numeral& numeral, Doubt doubt);
 

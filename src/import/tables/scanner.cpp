@@ -38,7 +38,8 @@ bool Scanner::next(Cells& cells) {
     } else {
       const char* const first = at;
       while (at != end && *at != delimiter && !is_line_end(*at)) ++at;
-      cells.push_back(trimmed(first, at));
+      const std::string_view cell = trimmed(first, at);
+      cells.emplace_back(cell.data(), cell.size());
     }
     if (at == end || *at != delimiter) break;
     if (cells.size() > max_columns) {
@@ -76,7 +77,7 @@ const char* Scanner::quoted_cell(const char* opening, Cells& cells) {
       for (std::size_t i = 0; i < cell.size(); i += cell.substr(i).starts_with("\"\"") ? 2U : 1U) plain += cell[i];
       cell = plain;
     }
-    cells.push_back(cell);
+    cells.emplace_back(cell.data(), cell.size());
     return after;
   }
 }

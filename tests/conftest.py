@@ -33,3 +33,13 @@ def execute(*command, **options):
 def warpgauge(tmp_path):
     """Calls the warpgauge program in an empty folder."""
     return lambda *arguments, **options: execute(BUILD / "bin/warpgauge", *arguments, **{"cwd": tmp_path, **options})
+
+
+@pytest.fixture(scope="session")
+def gpu():
+    """Skips a test on a machine with no GPU to measure on."""
+    finding = next(
+        line for line in execute(BUILD / "bin/warpgauge", "doctor").out.splitlines() if line.startswith("GPU")
+    )
+    if "unfit" in finding:
+        pytest.skip("it needs a GPU")

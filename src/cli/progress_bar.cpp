@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 
@@ -25,17 +26,20 @@ ProgressBar::~ProgressBar() {
 }
 
 void ProgressBar::show(std::size_t done, std::size_t total, std::string_view current) {
-  if (!visible_ || total == 0) return;
+  if (!visible_ || total == 0 || now() < next_draw_) return;
+  next_draw_ = now() + 0.05;
+  done = std::min(done, total);
   std::string left;
-  if (done <= 1 || first_done_at_ == 0) {
+  if (first_done_ == 0) {
+    first_done_ = done;
     first_done_at_ = now();
-  } else {
-    const double pace = (now() - first_done_at_) / static_cast<double>(done - 1);
+  } else if (done > first_done_) {
+    const double pace = (now() - first_done_at_) / static_cast<double>(done - first_done_);
     const long seconds = std::lround(pace * static_cast<double>(total - done));
     left = text::format(", {}:{:02} left", seconds / 60, seconds % 60);
   }
-  draw(text::format("[{:<{}}] {}/{}{}  {}", std::string(bar_width * done / total, '#'), bar_width, done, total, left,
-                    text::printable(current)));
+  draw(text::format("[{:<{}}] {}%{}  {}", std::string(bar_width * done / total, '#'), bar_width, 100 * done / total,
+                    left, text::printable(current)));
 }
 
 }  // namespace wg::cli

@@ -17,7 +17,9 @@ class ProgressBar {
 
  private:
   bool visible_;
-  double first_done_at_ = 0;  // the first step holds the start-up, so the pace is taken from its end
+  double next_draw_ = 0;
+  std::size_t first_done_ = 0;  // the first step holds the start-up, so the pace is taken from its end
+  double first_done_at_ = 0;
 };
 
 }  // namespace wg::cli

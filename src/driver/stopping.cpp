@@ -11,7 +11,7 @@ namespace {
 
 /// An interval narrower than this, in seconds either way, would only resolve the timer's own offsets.
 double finest_useful(results::Timer timer) {
-  if (timer == results::Timer::cupti) return 20e-9;
+  if (timer == results::Timer::cupti) return 30e-9;
   return timer == results::Timer::events ? 100e-9 : 0;
 }
 

@@ -5,40 +5,14 @@
 
 #include "driver/interrupt.hpp"
 #include "driver/provenance.hpp"
-#include "driver/stopping.hpp"
+#include "driver/schedule.hpp"
 #include "support/clock.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace wg::driver {
-namespace {
 
 using protocol::Point;
-
-void measure_point(const Point& point, std::span<WorkerProcess* const> workers, const Settings& settings,
-                   const Stopping& stopping, results::Run& run) {
-  Sampler sampler(point, settings);
-  const double start = now();
-  while (wants_round(sampler, stopping, now() - start)) {
-    for (WorkerProcess* worker : workers) {
-      if (!sampler.active()) break;
-      protocol::Reply reply = worker->measure(sampler.next_request());
-      record(run, reply.environment);
-      sampler.add(std::move(reply));
-    }
-  }
-  for (results::Case& measured : sampler.cases(stopping.min_rounds)) run.cases.push_back(std::move(measured));
-}
-
-results::Run with_the_rest(results::Run run, std::span<const Point> rest) {
-  for (const Point& point : rest) {
-    run.cases.push_back(unmeasured(point, {}, results::Status::invalid, "the run was stopped before it was measured"));
-  }
-  note_unchecked_rules(run);
-  return run;
-}
-
-}  // namespace
 
 Suite::Suite(std::vector<Program> programs, const Selection& selection, Settings settings)
     : settings_(std::move(settings)) {
@@ -61,7 +35,7 @@ void Suite::add_worker(Part& part) const {
 }
 
 std::vector<WorkerProcess*> Suite::start_workers(Part& part, int processes) const {
-  while (std::ssize(part.workers) < processes) add_worker(part);
+  while (!part.points.empty() && std::ssize(part.workers) < processes) add_worker(part);
   std::vector<WorkerProcess*> workers;
   workers.reserve(part.workers.size());
   for (const auto& worker : part.workers) workers.push_back(worker.get());
@@ -79,29 +53,42 @@ void Suite::narrow(const std::function<bool(const Point&)>& wanted) {
   for (Part& part : parts_) std::erase_if(part.points, std::not_fn(wanted));
 }
 
-results::Run Suite::measure(const Stopping& stopping, int processes,
-                            const std::function<void(const Progress&)>& observe) {
-  const std::vector<Point> all = points();
-  results::Run run = new_run(parts_.front().program);
-  run.valid_when = settings_.valid_when;
-  Progress progress{.total = all.size()};
-  progress.snapshot = [&] { return with_the_rest(run, std::span(all).subspan(progress.done)); };
+results::Run Suite::measure(Stopping stopping, int processes, const std::function<void(const Progress&)>& observe) {
+  stopping.min_rounds = std::max(stopping.min_rounds, processes);
+  std::vector<Schedule> schedules;
+  schedules.reserve(parts_.size());
+  for (const Part& part : parts_) schedules.emplace_back(part.points, settings_, stopping);
+  results::Run header = new_run(parts_.front().program);
+  header.valid_when = settings_.valid_when;
+
+  constexpr std::size_t steps_per_point = 100;
+  Progress progress{.total = steps_per_point * points().size()};
+  progress.snapshot = [&] {
+    results::Run run = header;
+    for (const Schedule& schedule : schedules) std::ranges::move(schedule.cases(), std::back_inserter(run.cases));
+    note_unchecked_rules(run);
+    return run;
+  };
   try {
-    for (Part& part : parts_) {
-      const auto workers = start_workers(part, part.points.empty() ? 0 : processes);
-      for (const Point& point : part.points) {
-        progress.current = id(point);
+    for (std::size_t i = 0; i < parts_.size(); ++i) {
+      const auto workers = start_workers(parts_[i], processes);
+      const std::size_t earlier = progress.done;
+      while (const auto request = schedules[i].next()) {
+        progress.current = id(request->point);
         observe(progress);
-        measure_point(point, workers, settings_, stopping, run);
-        ++progress.done;
+        const double start = now();
+        protocol::Reply reply = workers[static_cast<std::size_t>(request->round % processes)]->measure(*request);
+        record(header, reply.environment);
+        schedules[i].add(std::move(reply), now() - start);
+        progress.done = earlier + static_cast<std::size_t>(steps_per_point * schedules[i].points_done());
       }
       for (WorkerProcess* worker : workers) worker->dismiss();
-      part.workers.clear();
+      parts_[i].workers.clear();
     }
   } catch (const Interrupted&) {
     if (progress.done == 0) throw;
   }
-  return with_the_rest(std::move(run), std::span(all).subspan(progress.done));
+  return progress.snapshot();
 }
 
 std::vector<results::Case> Suite::profile() {

@@ -1,4 +1,4 @@
-// The work of `run`: measures the selected cases of several programs, one point after another.
+// The work of `run`: measures the selected cases of several programs.
 #pragma once
 
 #include <functional>
@@ -11,7 +11,7 @@
 namespace wg::driver {
 
 struct Progress {
-  std::size_t done = 0;  // points
+  std::size_t done = 0;  // of `total`, in no fixed unit
   std::size_t total = 0;
   std::string current;
   /// The results so far, in which each point still to come is `invalid`.
@@ -28,9 +28,9 @@ class Suite {
   /// Keeps only the points that `wanted` accepts.
   void narrow(const std::function<bool(const protocol::Point&)>& wanted);
 
-  /// Takes each point's rounds from `processes` processes in turn, and calls `observe` before each point. If Ctrl-C
+  /// Takes each point's rounds from `processes` processes in turn, and calls `observe` before each round. If Ctrl-C
   /// comes, it returns what was measured, with the rest `invalid`. Call it, or profile(), once.
-  results::Run measure(const Stopping& stopping, int processes, const std::function<void(const Progress&)>& observe);
+  results::Run measure(Stopping stopping, int processes, const std::function<void(const Progress&)>& observe);
 
   /// Launches each variant once, untimed, for a profiler. Returns the cases that could not be launched.
   std::vector<results::Case> profile();

@@ -15,6 +15,8 @@ class Monitor {
   virtual ~Monitor() = default;
 
   virtual results::GpuState read() const = 0;
+  /// The one reading that is prompt, and the quickest.
+  virtual std::optional<std::vector<results::Throttle>> throttle() const = 0;
   /// The board's energy counter in joules, which steps about ten times a second.
   virtual std::optional<double> energy() const = 0;
   virtual std::optional<std::string> driver_version() const = 0;

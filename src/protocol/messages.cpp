@@ -28,6 +28,7 @@ void fields(Is<Request> auto& request, auto& field) {
   field("variants", request.variants);
   field("failed", request.failed);
   field("round", request.round);
+  field("group", request.group);
   field("mode", request.mode);
   field("cache", request.cache);
   field("launches", request.launches);

@@ -49,6 +49,7 @@ struct Request {
   std::vector<std::string> variants;  // patterns; none means all
   std::vector<std::string> failed;    // variants that must not be run again
   int round = 0;                      // seeds the inputs and rotates the variants' order
+  std::optional<int> group;           // a worker remembers all the points of one group, and else only the last
   results::Mode mode = results::Mode::burst;
   results::Cache cache = results::Cache::cold;
   int launches = 24;     // at most

@@ -119,7 +119,7 @@ void write_json(json::Writer& out, const Policy& policy) {
 
 void read_json(json::Value in, Policy& policy) {
   for (const json::Value rule : in.members()) {
-    bool known = false;
+    bool known = rule.key() == "comment" || rule.key() == "note";
     auto read_rule = [&](std::string_view key, auto& member) {
       if (key != rule.key()) return;
       known = true;

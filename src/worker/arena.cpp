@@ -6,7 +6,8 @@
 namespace wg::worker {
 
 Arena::~Arena() {
-  for (const Block& block : blocks_) platform_.release(block.memory);
+  end_round();
+  keep_at_most(0);
 }
 
 void* Arena::allocate(std::size_t bytes) {
@@ -18,20 +19,21 @@ void* Arena::allocate(std::size_t bytes) {
   if (memory == nullptr) {
     throw std::runtime_error("out of memory: no room for " + units::with_prefix(static_cast<double>(bytes), "B"));
   }
-  blocks_.push_back({.memory = memory, .bytes = bytes});
+  in_use_.emplace_back(std::max<std::size_t>(bytes, 1), memory);
   return memory;
 }
 
-void Arena::next_round() {
-  for (; earlier_blocks_ < blocks_.size(); ++earlier_blocks_) earlier_bytes_ += blocks_[earlier_blocks_].bytes;
+void Arena::end_round() {
+  for (const auto& block : in_use_) held_bytes_ += held_.insert(block)->first;
+  in_use_.clear();
   keep_at_most(cap_);
 }
 
 void Arena::keep_at_most(std::size_t bytes) {
-  for (; earlier_bytes_ > bytes; --earlier_blocks_) {
-    platform_.release(blocks_.front().memory);
-    earlier_bytes_ -= blocks_.front().bytes;
-    blocks_.pop_front();
+  while (held_bytes_ > bytes) {
+    const auto block = held_.extract(held_.begin());
+    platform_.release(block.mapped());
+    held_bytes_ -= block.key();
   }
 }
 

@@ -1,36 +1,35 @@
 #pragma once
 
-#include <deque>
+#include <map>
+#include <vector>
 
 #include "gpu/platform.hpp"
 
 namespace wg::worker {
 
-/// The memory of one case. Earlier rounds' blocks are kept, up to a cap, because a freed block is the next one handed
-/// out, and every round would then have the same placement.
+/// The memory that rounds run on. Earlier rounds' blocks are kept, up to a cap, because a freed block is the next one
+/// handed out, and every round would then have the same placement.
 class Arena {
  public:
   explicit Arena(gpu::Platform& platform) : platform_(platform), cap_(platform.memory_to_hold()) {}
   Arena(Arena&&) = delete;
   ~Arena();
 
-  /// Valid until next_round(). Throws if there is no room even without the earlier rounds.
+  gpu::Platform& platform() const { return platform_; }
+
+  /// Valid until end_round(). Throws if there is no room even without the earlier rounds.
   void* allocate(std::size_t bytes);
-  void next_round();
+  void end_round();
 
  private:
-  struct Block {
-    void* memory;
-    std::size_t bytes;
-  };
-
   void keep_at_most(std::size_t bytes);
 
   gpu::Platform& platform_;
   std::size_t cap_;
-  std::deque<Block> blocks_;  // oldest first
-  std::size_t earlier_blocks_ = 0;
-  std::size_t earlier_bytes_ = 0;
+  std::vector<std::pair<std::size_t, void*>> in_use_;
+  /// By size, in the order to free them: the largest, whose placement matters least, and among equals the oldest.
+  std::multimap<std::size_t, void*, std::greater<>> held_;
+  std::size_t held_bytes_ = 0;
 };
 
 }  // namespace wg::worker

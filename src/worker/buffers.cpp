@@ -16,7 +16,7 @@ Scan scan_of(const Storage& storage, Scan::Kind kind) {
 // As floating point, 0xFF bytes are NaN, and 0x7F bytes are NaN or huge.
 Buffers::Buffers(detail::Setup& setup, int round) : setup_(setup), poison_(round % 2 == 0 ? 0xFF : 0x7F) {
   for (const Storage& storage : setup.buffers) {
-    if (storage.role == Role::inout) originals_[&storage] = setup.memory.arena.allocate(storage.bytes);
+    if (storage.role == Role::inout) originals_[&storage] = setup.arena.allocate(storage.bytes);
   }
 }
 

@@ -31,8 +31,7 @@ Checker::Checker(detail::Setup& setup, Buffers& buffers, Seeds seeds, const deta
   for (const Storage& storage : setup.buffers) {
     if (!storage.is_checked()) continue;
     const Check check = storage.expected.write ? Check::expected : without_expect;
-    outputs_.push_back(
-        {&storage, check, check == Check::written ? nullptr : setup.memory.arena.allocate(storage.bytes)});
+    outputs_.push_back({&storage, check, check == Check::written ? nullptr : setup.arena.allocate(storage.bytes)});
   }
   scales_.resize(outputs_.size());
 }
@@ -76,7 +75,7 @@ gpu::Tally Checker::compare(std::size_t index, void* actual) {
 }
 
 void* Checker::saved_copy(const Storage& storage) {
-  void* copy = setup_.memory.arena.allocate(storage.bytes);
+  void* copy = setup_.arena.allocate(storage.bytes);
   setup_.platform.copy(copy, storage.data, storage.bytes);
   return copy;
 }

@@ -17,11 +17,14 @@ protocol::Reply Engine::measure(const protocol::Request& request, const Announce
   const protocol::Point& point = request.point;
   if (!point.on_host && !gpu_) return {.cases = {unmeasured(point, {}, results::Status::invalid, why_no_gpu_)}};
   gpu::Platform& platform = point.on_host ? *host_ : *gpu_->platform;
-  if (!state_ || state_->point != point) {
-    state_.reset();  // frees the last point's memory before the room for the next is judged
-    state_.emplace(point, platform);
+  const std::string id = results::id(point.benchmark, "", point.axes);
+  if (request.group ? request.group != group_ : !points_.contains(id)) {
+    points_.clear();
+    arenas_.clear();
   }
-  protocol::Reply reply = measure_round(request, platform, *state_, announce);
+  group_ = request.group;
+  Arena& arena = arenas_.try_emplace(&platform, platform).first->second;
+  protocol::Reply reply = measure_round(request, arena, points_[id], announce);
   if (point.on_host) return reply;
 
   results::Labels& toolchain = reply.environment.toolchain;

@@ -17,7 +17,9 @@ class Engine {
   std::unique_ptr<gpu::Platform> host_ = gpu::open_host();
   std::optional<gpu::Gpu> gpu_;
   std::string why_no_gpu_;
-  std::optional<PointState> state_;
+  std::optional<int> group_;
+  std::map<gpu::Platform*, Arena> arenas_;
+  std::map<std::string, PointState> points_;  // by id
 };
 
 }  // namespace wg::worker

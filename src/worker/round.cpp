@@ -21,12 +21,12 @@ struct Fault {
 
 class RoundRun {
  public:
-  RoundRun(const protocol::Request& request, gpu::Platform& platform, PointState& state, const Announce& announce)
+  RoundRun(const protocol::Request& request, Arena& arena, PointState& state, const Announce& announce)
       : request_(request),
-        platform_(platform),
+        platform_(arena.platform()),
         state_(state),
         announce_(announce),
-        setup_{.point = request.point, .platform = platform, .memory = state.memory},
+        setup_{.point = request.point, .platform = platform_, .arena = arena, .kept = state.kept},
         seeds_{.warm_up = gpu::mix(2ULL * static_cast<unsigned>(request.round) + 1),
                .timed = gpu::mix(2ULL * static_cast<unsigned>(request.round) + 2)},
         rest_(request.point.on_host ? 0 : request.rest) {}
@@ -97,7 +97,6 @@ class RoundRun {
   }
 
   void set_up() {
-    state_.memory.arena.next_round();
     Case front(setup_);
     definition_of(request_.point.benchmark).setup(front);
     platform_.finish();
@@ -212,9 +211,11 @@ class RoundRun {
 
 }  // namespace
 
-protocol::Reply measure_round(const protocol::Request& request, gpu::Platform& platform, PointState& state,
+protocol::Reply measure_round(const protocol::Request& request, Arena& arena, PointState& state,
                               const Announce& announce) {
-  return RoundRun(request, platform, state, announce).run();
+  protocol::Reply reply = RoundRun(request, arena, state, announce).run();
+  arena.end_round();
+  return reply;
 }
 
 }  // namespace wg::worker

@@ -20,10 +20,7 @@ struct PointState {
     std::optional<double> seconds;  // of one launch
   };
 
-  PointState(protocol::Point measured, gpu::Platform& platform) : point(std::move(measured)), memory(platform) {}
-
-  protocol::Point point;
-  detail::CaseMemory memory;
+  detail::Kept kept;
   std::map<std::string, Variant> variants;
   std::vector<double> output_scales;
 };
@@ -31,7 +28,7 @@ struct PointState {
 using Announce = std::function<void(const protocol::Stage&)>;
 
 /// A benchmark's faults come back as failed cases. Throws Fatal.
-protocol::Reply measure_round(const protocol::Request& request, gpu::Platform& platform, PointState& state,
+protocol::Reply measure_round(const protocol::Request& request, Arena& arena, PointState& state,
                               const Announce& announce);
 
 }  // namespace wg::worker

@@ -84,7 +84,7 @@ Storage& Case::add_storage(Role role, Element element, std::size_t size, std::in
   constexpr std::array role_names{"input", "output", "inout", "scratch"};
   const auto number = std::ranges::count(setup_->buffers, role, &Storage::role) + 1;
   const std::size_t bytes = size * static_cast<std::size_t>(count);
-  data = setup_->memory.arena.allocate(bytes);
+  data = setup_->arena.allocate(bytes);
   return setup_->buffers.emplace_back(
       Storage{.platform = &setup_->platform,
               .name = text::format("{} {}", role_names.at(static_cast<std::size_t>(role)), number),
@@ -113,7 +113,7 @@ void Case::unavailable(std::string_view name, std::string_view reason) {
 
 void Case::add_reset(detail::Launch step) { setup_->resets.push_back(std::move(step)); }
 void Case::add_preparation(detail::Launch step) { setup_->preparations.push_back(std::move(step)); }
-detail::Box& Case::kept_value(const void* key) { return setup_->memory.kept[key]; }
+detail::Box& Case::kept_value(const void* key) { return setup_->kept[key]; }
 
 void Case::set_bytes(double count) { setup_->work.bytes = amount(count, "bytes"); }
 void Case::set_items(double count) { setup_->work.items = amount(count, "items"); }

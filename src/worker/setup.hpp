@@ -40,18 +40,14 @@ struct Skip {
   std::string reason;
 };
 
-/// What outlasts a round.
-struct CaseMemory {
-  explicit CaseMemory(gpu::Platform& platform) : arena(platform) {}
-
-  worker::Arena arena;
-  std::map<const void*, Box> kept;  // by Case::once
-};
+/// The values of Case::once.
+using Kept = std::map<const void*, Box>;
 
 struct Setup {
   const protocol::Point& point;
   gpu::Platform& platform;
-  CaseMemory& memory;
+  worker::Arena& arena;
+  Kept& kept;
 
   std::deque<Storage> buffers;
   std::vector<Launcher> launchers;

@@ -161,6 +161,18 @@ bool BurstRunner::other_process_is_busy(const results::Series& busy) {
   return busy_elsewhere;
 }
 
+/// NVML's clock and temperature change slowly and are slow to read.
+results::GpuState BurstRunner::read_state() {
+  constexpr double fresh_seconds = 0.05;
+  if (now() - state_read_at_ < fresh_seconds) {
+    state_.throttle = monitor_->throttle();
+  } else {
+    state_ = monitor_->read();
+    state_read_at_ = now();
+  }
+  return state_;
+}
+
 Timing BurstRunner::run(const Burst& burst, Habits& habits) {
   results::Round round;
   require(cudaDeviceSynchronize());
@@ -168,7 +180,7 @@ Timing BurstRunner::run(const Burst& burst, Habits& habits) {
   sleep_for(burst.idle_seconds);
   LaunchTimes times = time_launches(burst, habits);
   const ClockReading clock = shared_->clock;
-  round.gpu.include(monitor_->read());
+  round.gpu.include(read_state());
 
   if (times.incomplete || std::ssize(times.busy_ns) != burst.launches + (burst.lead_in ? 1 : 0)) {
     round.invalid = "CUPTI lost records";

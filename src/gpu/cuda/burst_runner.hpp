@@ -22,6 +22,7 @@ class BurstRunner {
   void queue_launches(const Burst& burst, bool one_at_a_time);
   bool ran_nothing(const LaunchTimes& times);
   bool other_process_is_busy(const results::Series& busy);
+  results::GpuState read_state();
   bool persists_in_l2() const;
 
   struct Shared {
@@ -37,6 +38,8 @@ class BurstRunner {
   MappedMemory<Shared> shared_ = mapped_memory<Shared>();
   std::size_t default_persisting_bytes_;
   std::optional<float> empty_launch_ns_;
+  results::GpuState state_;
+  double state_read_at_ = 0;
   double alone_until_ = 0;  // when to look for other processes again
 };
 

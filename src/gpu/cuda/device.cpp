@@ -37,13 +37,18 @@ class NvmlMonitor final : public Monitor {
   }
 
   results::GpuState read() const override {
-    results::GpuState state{.on_ac_power = on_ac_power()};
+    results::GpuState state{.throttle = throttle(), .on_ac_power = on_ac_power()};
     if (device_ == nullptr) return state;
-    if (unsigned long long mask = 0; call(throttle_, device_, &mask)) state.throttle = results::throttles_in(mask);
     if (unsigned mhz = 0; call(clock_, device_, NVML_CLOCK_SM, &mhz)) state.sm_clock_mhz = mhz;
     if (unsigned degrees = 0; call(temperature_, device_, NVML_TEMPERATURE_GPU, &degrees))
       state.temperature_c = degrees;
     return state;
+  }
+
+  std::optional<std::vector<results::Throttle>> throttle() const override {
+    unsigned long long mask = 0;
+    if (device_ == nullptr || !call(throttle_, device_, &mask)) return std::nullopt;
+    return results::throttles_in(mask);
   }
 
   std::optional<double> energy() const override {

@@ -31,7 +31,7 @@ class CudaPlatform final : public Platform {
   std::size_t memory_to_hold() override {
     std::size_t free = 0, total = 0;
     require(cudaMemGetInfo(&free, &total));
-    return free / 8;  // several workers may share the GPU
+    return std::min(total / 32, free / 8);  // several workers may share the GPU
   }
 
   void copy(void* to, const void* from, std::size_t bytes) override {

@@ -8,6 +8,7 @@
 #include "cli/measure_options.hpp"
 #include "cli/output.hpp"
 #include "cli/progress_bar.hpp"
+#include "driver/outside.hpp"
 #include "driver/suite.hpp"
 #include "results/file.hpp"
 #include "support/clock.hpp"
@@ -24,6 +25,8 @@ struct Arguments {
   driver::Selection selection;
   driver::Settings settings;
   driver::Stopping stopping;
+  std::optional<driver::Tool> tool;
+  std::vector<std::string> passed;  // to an outside program
   int processes = 1;
   bool list = false;
   bool profile = false;
@@ -36,10 +39,10 @@ ExitCode exit_code(const std::vector<results::Case>& cases) {
   return any(Status::invalid) || !any(Status::ok) ? ExitCode::inconclusive : ExitCode::passed;
 }
 
-ExitCode list(const driver::Suite& suite, const RunOutput& output) {
+ExitCode list(const std::vector<protocol::Point>& points, const RunOutput& output) {
   results::Run run;
   std::string lines;
-  for (const protocol::Point& point : suite.points()) {
+  for (const protocol::Point& point : points) {
     run.cases.push_back(unmeasured(point, {}, Status::skipped, "only listed"));
     lines += text::printable(driver::id(point)) + "\n";
   }
@@ -68,24 +71,52 @@ results::Run measure(driver::Suite& suite, const Arguments& arguments) {
   });
 }
 
+ExitCode conclude(const results::Run& measured, const Arguments& arguments) {
+  if (!arguments.file.empty()) replace_file(arguments.file, to_json(measured));
+  print_run(measured, arguments.output);
+  return exit_code(measured.cases);
+}
+
+ExitCode run_outside(driver::Tool tool, std::vector<driver::Program> programs, const Arguments& arguments) {
+  const auto rules = [](const driver::Stopping& s) {
+    return std::tuple(s.precision, s.min_rounds, s.max_rounds, s.max_seconds);
+  };
+  if (arguments.profile || rules(arguments.stopping) != rules({})) {
+    throw InputError(text::format(
+        "--profile and the rules for stopping do not apply to a program of {}; give its own options with --pass",
+        name(tool)));
+  }
+  for (driver::Program& program : programs) {
+    program.arguments.insert(program.arguments.end(), arguments.passed.begin(), arguments.passed.end());
+  }
+  driver::OutsideSuite suite(tool, std::move(programs), arguments.selection, arguments.settings);
+  if (arguments.list) return list(suite.points(), arguments.output);
+  const auto save = [&](const results::Run& so_far) {
+    if (!arguments.file.empty() && can_replace(arguments.file)) replace_file(arguments.file, to_json(so_far));
+  };
+  return conclude(suite.measure(arguments.processes, save), arguments);
+}
+
 ExitCode run(const Arguments& arguments) {
   if (!arguments.file.empty()) require_writable(arguments.file);
   std::vector<driver::Program> programs;
   std::ranges::transform(arguments.programs, std::back_inserter(programs), driver::named_program);
+  if (const auto tool = arguments.tool ? arguments.tool : driver::recognize_outside(programs)) {
+    return run_outside(*tool, std::move(programs), arguments);
+  }
+  if (!arguments.passed.empty()) throw InputError("--pass is for NVBench and Google Benchmark programs; see --tool");
   driver::Settings settings = arguments.settings;
   if (arguments.profile) {
     settings.gpu.timer = protocol::TimerChoice::events;  // leaves CUPTI to the profiler
     settings.time_limit = std::numeric_limits<double>::infinity();
   }
   driver::Suite suite(std::move(programs), arguments.selection, settings);
-  if (arguments.list) return list(suite, arguments.output);
+  if (arguments.list) return list(suite.points(), arguments.output);
   if (arguments.profile) return profile(suite);
 
   const results::Run measured = measure(suite, arguments);
   if (measured.cases.empty()) throw InputError("no variant has a name that --variant gives");
-  if (!arguments.file.empty()) replace_file(arguments.file, to_json(measured));
-  print_run(measured, arguments.output);
-  return exit_code(measured.cases);
+  return conclude(measured, arguments);
 }
 
 void add_options(Command& command, Arguments& arguments) {
@@ -104,6 +135,9 @@ void add_options(Command& command, Arguments& arguments) {
 void define_run(Command command) {
   Arguments& arguments = command.action(run);
   command.option("PROGRAM", arguments.programs, "Benchmark programs", Presence::required);
+  command.option("--tool TOOL", arguments.tool, "What a wrapper script starts: " + all_names<driver::Tool>());
+  command.option("--pass OPTION", arguments.passed,
+                 "An argument for an NVBench or Google Benchmark program: --pass=--no-batch");
   add_options(command, arguments);
 }
 

@@ -4,6 +4,7 @@
 
 #include "import/case_set.hpp"
 #include "import/formats.hpp"
+#include "import/formats/google_names.hpp"
 #include "import/tables/sheet.hpp"
 #include "import/unit.hpp"
 #include "import/values.hpp"
@@ -36,27 +37,6 @@ std::string_view suffix_of(std::string_view name) {
   return is_one_of(suffix, {"mean", "median", "stddev", "cv", "min", "max"}) ? suffix : "";
 }
 
-/// The length of a name's first part. A slash within a template's arguments does not end it.
-std::size_t part_length(std::string_view name) {
-  int depth = 0;
-  for (std::size_t at = 0; at < name.size(); ++at) {
-    if (name[at] == '/' && depth <= 0) return at;
-    depth += static_cast<int>(name[at] == '<') - static_cast<int>(name[at] == '>');
-  }
-  return name.size();
-}
-
-/// "8", "threads:4" and "manual_time" are parameters. The name of an unnamed one is empty.
-std::optional<Axis> parameter_of(std::string_view part) {
-  if (is_one_of(part, {"manual_time", "real_time"}))
-    return Axis{.name = "timer", .value = part.substr(0, part.find('_'))};
-  if (part == "process_time") return Axis{.name = "cpu", .value = "process"};
-  const std::size_t colon = part.rfind(':');
-  const std::string_view value = part.substr(colon + 1);
-  if (!starts_with_number(value) || (colon == std::string_view::npos && !text::to_integer(value))) return std::nullopt;
-  return Axis{.name = part.substr(0, colon != std::string_view::npos ? colon : 0), .value = value};
-}
-
 class Results {
  public:
   void add(const Row& row) {
@@ -81,20 +61,7 @@ class Results {
   using Aggregates = std::vector<std::pair<std::string_view, Row>>;
 
   CaseSet::Entry open(std::string_view name) {
-    axes_.clear();
-    std::size_t benchmark_length = part_length(name);
-    for (std::size_t at = benchmark_length; at < name.size();) {
-      const std::string_view part = name.substr(at + 1, part_length(name.substr(at + 1)));
-      at += part.size() + 1;
-      const auto parameter = parameter_of(part);
-      if (!parameter && axes_.empty()) {
-        benchmark_length = at;
-      } else if (axes_.size() <= max_axes) {
-        Axis& axis = axes_.emplace_back(parameter.value_or(Axis{.value = part}));
-        if (axis.name.empty()) axis.name = positions_[axes_.size() - 1];
-      }
-    }
-    const CaseSet::Entry entry = cases_.open({.benchmark = name.substr(0, benchmark_length), .axes = axes_});
+    const CaseSet::Entry entry = cases_.open(names_.split(name));
     if (name.find("/manual_time") != std::string_view::npos) entry->timer = results::Timer::foreign;
     return entry;
   }
@@ -141,15 +108,8 @@ class Results {
     }
   }
 
-  static std::vector<std::string> position_names() {
-    std::vector<std::string> names;
-    for (std::size_t position = 0; position <= max_axes; ++position) names.push_back("arg" + std::to_string(position));
-    return names;
-  }
-
   CaseSet cases_{{.timer = results::Timer::host}};
-  std::vector<Axis> axes_;
-  std::vector<std::string> positions_ = position_names();
+  GoogleNames names_;
   std::string_view last_repeated_, last_aggregated_;
   std::map<std::string_view, Aggregates> deferred_;
 };

@@ -60,7 +60,25 @@ Printed run_program(const Program& program, double silence_limit) {
   return printed;
 }
 
-/// Adds what one more process measured. A failure in any process stands.
+void require_defaults(const Settings& given, const Dialect& dialect) {
+  const Settings usual;
+  const std::array<std::pair<std::string_view, bool>, 7> changes{{
+      {"--variant", !given.variants.empty()},
+      {"--mode", given.mode != usual.mode},
+      {"--cache", given.cache != usual.cache},
+      {"--timer", given.gpu.timer != usual.gpu.timer},
+      {"--launches", given.launches != usual.launches},
+      {"--valid-when", json::to_text(given.valid_when) != json::to_text(usual.valid_when)},
+      {"--device", given.gpu.device != usual.gpu.device && &dialect != &nvbench_dialect},
+  }};
+  for (const auto& [option, is_changed] : changes) {
+    if (is_changed)
+      throw InputError(text::format("{} does not apply: {} measures in its own way", option, dialect.name));
+  }
+}
+
+}  // namespace
+
 void add_process(Run& total, Run more, int process) {
   std::map<std::string, std::size_t> place;
   for (const Case& known : total.cases) place.emplace(id(known), place.size());
@@ -81,25 +99,6 @@ void add_process(Run& total, Run more, int process) {
     }
   }
 }
-
-void require_defaults(const Settings& given, const Dialect& dialect) {
-  const Settings usual;
-  const std::array<std::pair<std::string_view, bool>, 7> changes{{
-      {"--variant", !given.variants.empty()},
-      {"--mode", given.mode != usual.mode},
-      {"--cache", given.cache != usual.cache},
-      {"--timer", given.gpu.timer != usual.gpu.timer},
-      {"--launches", given.launches != usual.launches},
-      {"--valid-when", json::to_text(given.valid_when) != json::to_text(usual.valid_when)},
-      {"--device", given.gpu.device != usual.gpu.device && &dialect != &nvbench_dialect},
-  }};
-  for (const auto& [option, is_changed] : changes) {
-    if (is_changed)
-      throw InputError(text::format("{} does not apply: {} measures in its own way", option, dialect.name));
-  }
-}
-
-}  // namespace
 
 struct OutsideSuite::Attempt {
   std::string fault;  // empty if there are results

@@ -22,6 +22,9 @@ std::optional<Tool> recognize_outside(const Program& program);
 /// The one tool of all these programs. Throws InputError for a mixture, whose times would not be comparable.
 std::optional<Tool> recognize_outside(const std::vector<Program>& programs);
 
+/// Adds the cases and rounds that one more process measured. A failure in any process stands.
+void add_process(results::Run& total, results::Run more, int process);
+
 struct Dialect;
 
 class OutsideSuite {

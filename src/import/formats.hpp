@@ -52,13 +52,13 @@ std::unique_ptr<JsonReader> start_reader(const Source& source) {
 }
 
 extern const ListFormat nvbench_json, pytest_benchmark, google_benchmark, timing_json;
-extern const DocumentFormat baselines_json, vega_lite;
+extern const DocumentFormat baselines_json, vega_lite, timing_json_without_runs;
 extern const TableFormat nvbench_csv, nvbench_compare, google_benchmark_csv, nsight_compute, nsight_systems,
     cutlass_profiler, own_csv;
 
 // The first that recognizes a file reads it. A table that none recognizes is a plain one: formats/plain_table.hpp.
 inline constexpr std::array list_formats{&nvbench_json, &pytest_benchmark, &google_benchmark, &timing_json};
-inline constexpr std::array document_formats{&baselines_json, &vega_lite};
+inline constexpr std::array document_formats{&baselines_json, &vega_lite, &timing_json_without_runs};
 inline constexpr std::array table_formats{&nvbench_csv,    &nvbench_compare, &google_benchmark_csv,
                                           &nsight_compute, &nsight_systems,  &cutlass_profiler,
                                           &own_csv};

@@ -5,13 +5,13 @@
 
 #include "import/values.hpp"
 #include "results/file.hpp"
-#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace wg::import {
 namespace {
 
 constexpr std::string_view blanks = " \t\r\n";
+constexpr std::string_view unknown_format = "no results in a format that Warpgauge reads; docs/formats.md lists them";
 
 /// Quotes within a JSON string are escaped, so this cannot match a name or a note.
 bool is_own_format(std::string_view text) {
@@ -49,23 +49,26 @@ results::Run read_json(std::string text, std::size_t start, const Source& source
   std::unique_ptr<JsonReader> reader;
   std::string list;  // the one that is being read
   const auto wanted = [&](std::string_view path) {
-    return std::ranges::find(list_formats, path, &ListFormat::list) != list_formats.end() && list.empty();
+    return reader ? path == list : std::ranges::find(list_formats, path, &ListFormat::list) != list_formats.end();
   };
   const auto take = [&](std::string_view path, json::Value /*root*/, json::Value element) {
-    for (const ListFormat* format : list_formats) {
-      if (list.empty() && format->list == path && format->recognizes(element)) {
-        reader = format->start(source);
-        list = path;
-      }
+    if (!reader) {
+      const auto reads_it = [&](const ListFormat* format) {
+        return format->list == path && format->recognizes(element);
+      };
+      const auto* const format = std::ranges::find_if(list_formats, reads_it);
+      if (format == list_formats.end()) element.fail(unknown_format);
+      reader = (*format)->start(source);
+      list = path;
     }
-    if (reader) reader->take(element);
+    reader->take(element);
   };
   const json::Document document(std::move(text), {.wanted = wanted, .take = take});
   if (reader) return reader->finish(document.root());
   for (const DocumentFormat* format : document_formats) {
     if (format->recognizes(document.root())) return format->read(document.root(), source);
   }
-  throw InputError("this JSON holds no results in a format that Warpgauge reads; docs/formats.md lists them");
+  document.root().fail(unknown_format);
 }
 
 }  // namespace wg::import

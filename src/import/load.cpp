@@ -38,9 +38,14 @@ results::Run read_text(std::string text, const Source& source) {
   if (content.substr(0, head_bytes).find('\0') != std::string_view::npos) {
     throw InputError("this is not a text file; export it as CSV or JSON, or unpack it");
   }
-  const auto json = find_json(text, head_bytes);
-  if (json && content.starts_with('{') && content.ends_with('}')) return read_json(std::move(text), *json, source);
-  if (auto run = read_tool_table(text, json ? text.size() : head_bytes, source)) return std::move(*run);
+  auto json = find_json(text, head_bytes);
+  if (json && (content.starts_with('{') || content.starts_with('[')) &&
+      content.ends_with(content[0] == '{' ? '}' : ']')) {
+    return read_json(std::move(text), *json, source);
+  }
+  plain_typography(text);
+  json = find_json(text, head_bytes);
+  if (auto run = read_tool_table(text, head_bytes, source)) return std::move(*run);
   if (json) return read_json(std::move(text), *json, source);
   try {
     return read_plain_text(text, source.options);

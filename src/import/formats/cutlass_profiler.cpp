@@ -32,6 +32,16 @@ bool is_tiling(const Column& column) {
                                 "instm", "instn", "instk", "mincc", "maxcc"});
 }
 
+/// The profiler's own spelling of a parameter: lower case, but "A" or "Filter" for a tensor such as "f16:row".
+std::array<std::string, 2> spellings(const Column& column) {
+  std::string plain = text::lower_case(column.title);
+  std::ranges::replace(plain, ' ', '_');
+  std::string tensor = plain;
+  if (is_one_of(plain, {"a", "b", "c", "d", "e", "activation", "filter", "output"}))
+    tensor[0] = static_cast<char>(tensor[0] - 'a' + 'A');
+  return {plain, tensor};
+}
+
 bool is_word(std::string_view cell, std::string_view word) { return cell == word || key_of(cell) == key_of(word); }
 
 class Reader {
@@ -52,6 +62,7 @@ class Reader {
     double divisor = 1;
     ColumnIndex provider, disposition, status, bytes, flops;
     std::vector<std::size_t> parameters, tiling;
+    std::vector<std::array<std::string, 2>> names;  // of each column
   };
 
   Columns find_columns() const {
@@ -65,6 +76,7 @@ class Reader {
                     .flops = header.find({"flops"})};
     columns.divisor = per_second(header[columns.runtime].bracket).value_or(1e3);
     for (std::size_t at = 0; at < header.size(); ++at) {
+      columns.names.push_back(spellings(header[at]));
       if (!is_result(header[at])) (is_tiling(header[at]) ? columns.tiling : columns.parameters).push_back(at);
     }
     return columns;
@@ -90,7 +102,8 @@ class Reader {
   CaseSet::Entry open(const Columns& columns) {
     axes_.clear();
     for (const std::size_t at : columns.parameters) {
-      if (!sheet_.text(at).empty()) axes_.push_back({sheet_.header()[at].title, sheet_.parameter(at)});
+      const std::string_view value = sheet_.parameter(at);
+      if (!value.empty()) axes_.push_back({columns.names[at].at(starts_with_number(value) ? 0 : 1), value});
     }
     tiling_.clear();
     for (const std::size_t at : columns.tiling) (tiling_ += sheet_.parameter(at)) += ' ';

@@ -89,7 +89,7 @@ class TableReader {
       if (entry.is_new()) entry->metrics.reserve(statistics.size());
       for (std::size_t i = 0; i < statistics.size(); ++i) {
         const auto value = sheet_.number(statistics.at(i), doubt_for(divisors.at(i)));
-        if (value) entry.add_metric(header_[*statistics.at(i)].name, *value / divisors.at(i), "s");
+        if (value) entry.add_metric(std::array{"median", "min", "max"}.at(i), *value / divisors.at(i), "s");
       }
     }
   }
@@ -98,14 +98,14 @@ class TableReader {
     const std::size_t duration = *header_.find({"duration"});
     const double divisor = divisor_of(duration);
     const ColumnIndex bytes = header_.find({"bytes"});
+    const std::string bytes_name = bytes ? text::lower_case(header_[*bytes].title) : "";
     const ColumnIndex device = header_.find({"device"});
     const std::array<std::array<ColumnIndex, 3>, 2> sides{
         {{header_.find({"grdx"}), header_.find({"grdy"}), header_.find({"grdz"})},
          {header_.find({"blkx"}), header_.find({"blky"}), header_.find({"blkz"})}}};
     while (sheet_.next()) {
       axes_.clear();
-      if (!sheet_.text(bytes).empty())
-        axes_.push_back({.name = header_[*bytes].title, .value = sheet_.parameter(*bytes)});
+      if (!sheet_.text(bytes).empty()) axes_.push_back({.name = bytes_name, .value = sheet_.parameter(*bytes)});
       for (std::size_t i = 0; i < sides.size(); ++i) {
         std::string& shape = shapes_.at(i);
         shape.clear();

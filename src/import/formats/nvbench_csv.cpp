@@ -59,6 +59,8 @@ class TableReader {
   void read(int process) {
     for (bool is_first = true; sheet_.next(); is_first = false) {
       const bool is_skipped = is_one_of(sheet_.text(skipped_), {"Yes", "yes", "YES"});
+      if (!is_skipped && !is_one_of(sheet_.text(skipped_), {"No", "no", "NO"}))
+        sheet_.fail(skipped_, "expected Yes or No");
       learn_roles(is_first && !is_skipped && benchmark_ < skipped_);
       CaseSet::Entry entry = open();
       is_skipped ? entry.skip("NVBench's CSV gives no reason, and stores errors as skips too")

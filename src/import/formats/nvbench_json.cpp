@@ -62,7 +62,7 @@ int small_count(std::optional<Value> value) {
 }
 
 results::Device read_device(Value in) {
-  results::Device device{.name = std::string(in["name"].string()),
+  results::Device device{.name = std::string(text_of(in, "name")),
                          .multiprocessors = small_count(in.find("number_of_sms")),
                          .l2_bytes = count_of(loose_number(in.find("l2_cache_size"))),
                          .memory_bytes = count_of(loose_number(in.find("global_memory_size")))};
@@ -91,7 +91,7 @@ class Reader final : public JsonReader {
     const auto meta = root.find("meta");
     if (!meta) root.fail(old_layout);
     const Value version = (*meta)["version"];
-    if (const Value major = version["json"]["major"]; major.spelling() != "1") {
+    if (const Value major = version["json"]["major"]; loose_number(major) != 1) {
       major.fail(text::format("this is version {} of NVBench's JSON, and only version 1 is read", major.spelling()));
     }
     results::Run run{.tool = "nvbench", .notes = sidecars_.notes()};

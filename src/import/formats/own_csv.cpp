@@ -5,12 +5,15 @@
 #include "import/formats.hpp"
 #include "import/tables/sheet.hpp"
 #include "import/values.hpp"
+#include "support/text.hpp"
 
 namespace wg::import {
 namespace {
 
 bool recognizes(const Header& header) {
-  return header.find({"benchmark"}) && header.find({"status"}) && header.find({"times", "rateunit"});
+  const ColumnIndex value = header.find({"times", "rateunit"});
+  return header.find({"benchmark"}) && header.find({"status"}) && value &&
+         text::lower_case(header[*value].title) != "times";
 }
 
 /// Text that a spreadsheet would run as a formula was written behind an apostrophe.

@@ -23,8 +23,8 @@ std::string_view rival_in(std::string_view title) { return title.substr(title.fi
 
 class Reader {
  public:
-  Reader(Rows& rows, const Options& options)
-      : rows_(rows), roles_(assign_roles(rows, options)), axes_were_given_(!options.axes.empty()) {}
+  Reader(Rows& rows, const Options& options, const std::vector<std::string>& known_axes)
+      : rows_(rows), roles_(assign_roles(rows, options, known_axes)), axes_were_given_(!options.axes.empty()) {}
 
   results::Run read() {
     do {
@@ -39,10 +39,7 @@ class Reader {
   }
 
  private:
-  bool is_total_row() const {
-    return row_count_ > 1 && is_one_of(rows_.text(0), {"Total", "total", "TOTAL", "Totals", "Grand Total"}) &&
-           rows_.is_last();
-  }
+  bool is_total_row() const { return row_count_ > 1 && is_total(rows_.text(0)) && rows_.is_last(); }
 
   void read_row() {
     axes_.clear();
@@ -75,11 +72,17 @@ class Reader {
     CaseSet::Entry entry = cases_.open(identity);
     if (entry.is_new()) entry->is_reference = is_vendor_library(identity.variant);
     std::string_view figure = rows_.text(value.column);
-    if (is_missing(figure)) return entry.skip(figure.empty() ? "the cell is empty" : figure);
+    if (is_missing(figure)) {
+      if (entry.is_new() && value.unit) set_unit(entry, *value.unit);
+      return entry.skip(figure.empty() ? "the cell is empty" : figure);
+    }
     std::string_view spelling = rows_.text(roles_.unit);
-    if (!value.unit && !roles_.unit && starts_with_number(figure)) std::tie(figure, spelling) = split_figure(figure);
+    const bool has_own_unit = !is_digit(figure.back()) && figure.back() != '.' && starts_with_number(figure);
+    if (has_own_unit) std::tie(figure, spelling) = split_figure(figure);
     const double number = rows_.amount_in(figure, value.column);
-    const Unit& unit = value.unit ? *value.unit : stated_unit(roles_.unit.value_or(value.column), spelling);
+    const Unit& unit = value.unit && !has_own_unit
+                           ? *value.unit
+                           : stated_unit(has_own_unit ? value.column : roles_.unit.value_or(value.column), spelling);
     const double mean = number / unit.divisor;
 
     if (entry->rounds.empty()) set_unit(entry, unit);
@@ -153,7 +156,9 @@ class Reader {
 
 }  // namespace
 
-results::Run read_plain_rows(Rows& rows, const Options& options) { return Reader(rows, options).read(); }
+results::Run read_plain_rows(Rows& rows, const Options& options, const std::vector<std::string>& known_axes) {
+  return Reader(rows, options, known_axes).read();
+}
 
 results::Run read_plain_text(std::string_view text, const Options& options) {
   const auto start = find_plain_header(text);

@@ -9,8 +9,8 @@
 
 namespace wg::import {
 
-/// `rows` is on its first row.
-results::Run read_plain_rows(Rows& rows, const Options& options);
+/// `rows` is on its first row. `known_axes` are titles of parameters, of which there may be more.
+results::Run read_plain_rows(Rows& rows, const Options& options, const std::vector<std::string>& known_axes = {});
 
 results::Run read_plain_text(std::string_view text, const Options& options);
 

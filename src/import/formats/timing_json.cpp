@@ -238,12 +238,15 @@ class Reader final : public JsonReader {
   CaseSet cases_;
 };
 
-bool recognizes(Value run) {
-  return std::ranges::any_of(run_fields, [&](const Field& field) { return has(run, field.key); });
-}
+bool recognizes_run(Value /*run*/) { return true; }  // the schema says what is wrong with it
+
+bool recognizes_root(Value root) { return has(root, "toolchain") || has(root, "runs"); }
+
+results::Run read_without_runs(Value root, const Source& source) { return Reader(source).finish(root); }
 
 }  // namespace
 
-const ListFormat timing_json{.list = "runs", .recognizes = recognizes, .start = start_reader<Reader>};
+const ListFormat timing_json{.list = "runs", .recognizes = recognizes_run, .start = start_reader<Reader>};
+const DocumentFormat timing_json_without_runs{.recognizes = recognizes_root, .read = read_without_runs};
 
 }  // namespace wg::import

@@ -150,7 +150,10 @@ results::Run read(Value root, const Source& source) {
   Options options = source.options;
   apply_encoding(chart, records.header(), options);
   records.next();
-  results::Run run = read_plain_rows(records, options);
+  std::vector<std::string> plotted;
+  for (const std::string_view channel : {"x", "y", "row", "column", "facet", "detail"})
+    plotted.push_back(chart.field(channel));
+  results::Run run = read_plain_rows(records, options, plotted);
   run.notes.insert(run.notes.end(), notes.begin(), notes.end());
   return run;
 }

@@ -76,6 +76,7 @@ void read_title(const Column& column, Profile& profile) {
     const std::string key = key_of(word);
     profile.names_outcome |=
         is_one_of(key, {"speedup", "slowdown", "throughput", "bandwidth", "efficiency", "utilization", "error"});
+    profile.names_setting |= is_one_of(key, {"delay", "timeout", "interval", "period", "budget", "window", "limit"});
     if (const auto statistic = statistic_of(key)) {
       profile.statistic = std::max(profile.statistic, *statistic);
       profile.names_time |= statistic == Statistic::mean && words_of(profile.name).size() == 1;
@@ -90,7 +91,7 @@ void read_title(const Column& column, Profile& profile) {
 /// Whether so many significant digits spell `value`.
 bool fits_digits(double value, int digits) { return text::to_number(text::format("{:.{}g}", value, digits)) == value; }
 
-void read_cells(const std::vector<Cells>& rows, std::size_t column, Profile& profile) {
+void read_cells(Rows& table, const std::vector<Cells>& rows, std::size_t column, Profile& profile) {
   constexpr std::size_t rows_judged = 256;
   std::size_t filled = 0;
   std::size_t numbers = 0;
@@ -101,9 +102,11 @@ void read_cells(const std::vector<Cells>& rows, std::size_t column, Profile& pro
     const std::string_view cell = rows[row][column];
     if (is_missing(cell)) continue;
     ++filled;
-    if (const auto numeral = read_numeral(cell)) {
+    if (const auto value = table.guess(cell, column)) {
       ++numbers;
-      if (std::isfinite(numeral->value)) distinct.insert(numeral->value);
+      if (std::isfinite(*value)) distinct.insert(*value);
+      profile.has_point |= cell.find_first_of(".,") != std::string_view::npos && read_numeral(cell)->value == *value &&
+                           !read_numeral(cell)->grouped;
     } else if (parse_unit(starts_with_number(cell) ? split_figure(cell).second : cell)) {
       ++(starts_with_number(cell) ? with_units : units);
     }
@@ -114,6 +117,7 @@ void read_cells(const std::vector<Cells>& rows, std::size_t column, Profile& pro
   profile.has_units = 2 * with_units > filled;
   profile.holds_units = 2 * units > filled;
   profile.has_fraction = !std::ranges::all_of(distinct, is_whole);
+  profile.has_point |= profile.has_fraction;
   profile.has_noise =
       std::ranges::any_of(distinct, [&](double value) { return !is_whole(value * 0x1p20) && !fits_digits(value, 3); });
   profile.is_sweep = 2 * distinct.size() <= numbers ||
@@ -133,12 +137,15 @@ bool is_missing(std::string_view cell) {
   return is_one_of(key_of(cell), {"", "na", "null", "none", "oom", "skip", "skipped"});
 }
 
-std::vector<Profile> profile_columns(const Rows& rows) {
-  const std::vector<Cells> preview = rows.preview();
+bool is_total(std::string_view cell) { return is_one_of(cell, {"Total", "total", "TOTAL", "Totals", "Grand Total"}); }
+
+std::vector<Profile> profile_columns(Rows& rows) {
+  std::vector<Cells> preview = rows.preview();
+  if (preview.size() > 2 && is_total(preview.back().front())) preview.pop_back();
   std::vector<Profile> profiles(rows.header().size());
   for (std::size_t column = 0; column < profiles.size(); ++column) {
     read_title(rows.header()[column], profiles[column]);
-    read_cells(preview, column, profiles[column]);
+    read_cells(rows, preview, column, profiles[column]);
   }
   return profiles;
 }

@@ -21,19 +21,25 @@ struct Profile {
   bool names_time = false;     // as "latency" does
   bool names_outcome = false;  // as "speedup" does
 
+  bool names_setting = false;  // as "timeout" does
+
   bool is_empty = true;
   bool is_numeric = false;    // most of its cells are numbers
   bool has_fraction = false;  // some are not whole
+  bool has_point = false;     // some are written with decimals, if only zeros
   bool has_noise = false;     // some have more digits than people choose for a parameter
   bool is_sweep = false;      // its few values recur, or are all round
   bool has_units = false;     // as in "3.5 us"
   bool holds_units = false;   // as in "us"
 };
 
-std::vector<Profile> profile_columns(const Rows& rows);
+std::vector<Profile> profile_columns(Rows& rows);
 
 /// Splits "3.5 us" into "3.5" and "us".
 std::pair<std::string_view, std::string_view> split_figure(std::string_view cell);
+
+/// Whether a row's first cell says that it sums up the others.
+bool is_total(std::string_view cell);
 
 /// Whether a cell says that there is no value: "", "n/a", "OOM".
 bool is_missing(std::string_view cell);

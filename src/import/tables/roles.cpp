@@ -17,13 +17,14 @@ using Columns = std::vector<std::size_t>;
 
 class Assigner {
  public:
-  Assigner(const Rows& rows, const Options& options)
+  Assigner(Rows& rows, const Options& options, const std::vector<std::string>& known_axes)
       : header_(rows.header()), options_(options), profiles_(profile_columns(rows)), unit_(given_unit(options.unit)) {
     std::set<std::string_view> titles;
     for (std::size_t column = 0; column < header_.size(); ++column) {
       const Column& title = header_[column];
       if (title.title.empty() || title.key == "unnamed0") continue;  // pandas' index
       if (!titles.insert(title.title).second) throw InputError("two columns are titled \"" + title.title + "\"");
+      profiles_[column].names_setting |= !options.values.empty() && std::ranges::count(known_axes, title.title) > 0;
       free_.push_back(column);
     }
   }
@@ -88,13 +89,13 @@ class Assigner {
   /// Times if there are any, else rates. Of a series' mean, median and so on, the best stands for it.
   Columns titled_values() const {
     const bool has_unit = unit_ || roles_.unit;
-    const auto is_figures = [](const Profile& p) { return p.is_numeric || p.is_empty; };
+
     const auto names_time = [&](const Profile& p) {
       return !p.unit && p.names_time && !p.names_outcome && p.is_numeric;
     };
-    Columns found =
-        free_where([&](const Profile& p) { return p.unit ? p.unit->is_time() : has_unit && names_time(p); });
-    if (found.empty()) found = free_where([&](const Profile& p) { return p.unit && is_figures(p); });
+    Columns found = free_where(
+        [&](const Profile& p) { return !p.names_setting && (p.unit ? p.unit->is_time() : has_unit && names_time(p)); });
+    if (found.empty()) found = free_where([&](const Profile& p) { return p.unit && !p.unit->is_time(); });
     if (found.empty()) found = free_where([](const Profile& p) { return p.has_units; });
     if (found.empty()) found = free_where(names_time);
 
@@ -115,10 +116,15 @@ class Assigner {
     if (!options_.axes.empty() || found.size() == 1) return found;
 
     if (found.front() == free_.front() && !roles_.benchmark && !roles_.series) found.erase(found.begin());
-    const auto is_whole = [&](std::size_t at) { return !profiles_[at].has_fraction; };
+    const bool all_have_points = profiles_[numeric.empty() ? found[0] : numeric[0]].has_point;
+    const auto is_whole = [&](std::size_t at) {
+      return !profiles_[at].has_fraction && (all_have_points || !profiles_[at].has_point);
+    };
     const auto first = std::ranges::find_if_not(found, is_whole);
-    const bool clear = first != found.end() && std::none_of(first, found.end(), is_whole) &&
-                       (first + 1 == found.end() || !profiles_[*first].is_sweep);
+    const auto casts_doubt = [&](std::size_t later) {
+      return !profiles_[later].has_point || (profiles_[*first].is_sweep && profiles_[later].has_noise);
+    };
+    const bool clear = first != found.end() && std::none_of(first + 1, found.end(), casts_doubt);
     if (found.size() > 1 && !clear) {
       throw InputError(text::format("cannot tell parameters from results among {}; give --axes or --values{}",
                                     header_.titles(), unit_ ? "" : ", and --unit"));
@@ -157,7 +163,7 @@ class Assigner {
     const bool is_result = profile.unit || profile.names_outcome || (profile.names_time && profile.has_fraction) ||
                            (is_statistic && (has_owner || profile.stem.empty()));
     const bool is_figure = profile.is_numeric || profile.is_empty;
-    if (options_.axes.empty() && (!is_figure || !(is_result || profile.has_noise)))
+    if (options_.axes.empty() && (!is_figure || profile.names_setting || !(is_result || profile.has_noise)))
       return roles_.axes.push_back(column);
     if (!is_figure) return roles_.facts.push_back(column);
 
@@ -186,6 +192,8 @@ class Assigner {
 
 }  // namespace
 
-Roles assign_roles(const Rows& rows, const Options& options) { return Assigner(rows, options).assign(); }
+Roles assign_roles(Rows& rows, const Options& options, const std::vector<std::string>& known_axes) {
+  return Assigner(rows, options, known_axes).assign();
+}
 
 }  // namespace wg::import

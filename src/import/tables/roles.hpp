@@ -34,6 +34,6 @@ struct Roles {
 };
 
 /// Throws an InputError that names the option to give where the table leaves a doubt.
-Roles assign_roles(const Rows& rows, const Options& options);
+Roles assign_roles(Rows& rows, const Options& options, const std::vector<std::string>& known_axes);
 
 }  // namespace wg::import

@@ -42,7 +42,8 @@ void Rows::survey() {
       const auto numeral = read_numeral(row[column]);
       if (!numeral) continue;
       ColumnState& state = columns_[column];
-      state.holds_numbers |= !holds(row[column], ",") || holds(row[column], ",0") || holds(row[column], ".");
+      state.holds_numbers |= !holds(row[column], ",");
+      groups_thousands_ |= holds(row[column], ",") && (holds(row[column], ",0") || holds(row[column], "."));
       if (!numeral->mark || numeral->ambiguous) continue;
       if (!state.mark) state.mark = numeral->mark;
       ++(numeral->mark == DecimalMark::point ? points : commas);
@@ -78,6 +79,19 @@ std::optional<double> Rows::any_number(std::string_view part, std::size_t column
   return value_under(*mark, *numeral);
 }
 
+std::optional<double> Rows::guess(std::string_view cell, std::size_t column) {
+  const auto numeral = read_numeral(cell);
+  if (!numeral) return std::nullopt;
+  const auto mark = numeral->ambiguous ? likely_mark(column, *numeral, Doubt::ask) : std::nullopt;
+  return mark ? value_under(*mark, *numeral) : numeral->value;
+}
+
+// A spreadsheet saves both "true" and "True" as "TRUE".
+std::string_view Rows::plain_boolean(std::string_view cell) {
+  if (cell == "TRUE" || cell == "True") return "true";
+  return cell == "FALSE" || cell == "False" ? "false" : cell;
+}
+
 double Rows::amount_in(std::string_view part, std::size_t column, Doubt doubt) {
   const auto value = number_in(part, column, doubt);
   if (!value) fail(column, text::format("expected a number, found \"{}\"", part.substr(0, quoted_length)));
@@ -105,7 +119,9 @@ std::string_view Rows::numeric_parameter(std::size_t column) {
     survey();
     const auto mark = numeral->ambiguous ? likely_mark(column, *numeral, Doubt::ask) : numeral->mark;
     const bool has_comma = holds(cell, ",");
-    if (!mark || (has_comma && (mark == DecimalMark::point ? !state.holds_numbers : shown_ != mark))) return cell;
+    if (!mark ||
+        (has_comma && (mark == DecimalMark::point ? !state.holds_numbers && !groups_thousands_ : shown_ != mark)))
+      return cell;
     value = value_under(*mark, *numeral);
   }
   if (!(std::abs(value) < 0x1p53)) return cell;

@@ -45,6 +45,9 @@ class Rows {
     return any_number(part, column, doubt);
   }
 
+  /// What a previewed cell most likely spells. It never throws for a doubt.
+  std::optional<double> guess(std::string_view cell, std::size_t column);
+
   /// A time or rate, which must be a number, finite and not negative.
   double amount(std::size_t column, Doubt doubt = Doubt::ask) { return amount_in(cells_[column], column, doubt); }
   double amount_in(std::string_view part, std::size_t column, Doubt doubt = Doubt::ask);
@@ -52,8 +55,10 @@ class Rows {
   /// The cell as an axis value, so that "1,024", "1024.0" and "1.024e+03" are all "1024". It lasts for this row.
   std::string_view parameter(std::size_t column) {
     const std::string_view cell = cells_[column];
-    const bool is_word = cell.empty() || cell[0] > '9';
-    return is_word || std::ranges::all_of(cell, [](char c) { return is_digit(c); }) ? cell : numeric_parameter(column);
+    if (cell.empty()) return cell;
+    if (cell[0] == 'T' || cell[0] == 'F') return plain_boolean(cell);
+    return cell[0] > '9' || std::ranges::all_of(cell, [](char c) { return is_digit(c); }) ? cell
+                                                                                          : numeric_parameter(column);
   }
 
   /// Throws an InputError that starts with the place.
@@ -78,6 +83,7 @@ class Rows {
     std::string parameter;
   };
 
+  static std::string_view plain_boolean(std::string_view cell);
   std::optional<double> any_number(std::string_view part, std::size_t column, Doubt doubt);
   std::string_view numeric_parameter(std::size_t column);
   void survey();
@@ -86,7 +92,7 @@ class Rows {
   Header header_;
   std::vector<ColumnState> columns_;
   std::optional<DecimalMark> given_, usual_, shown_;
-  bool surveyed_ = false;
+  bool surveyed_ = false, groups_thousands_ = false;
 };
 
 }  // namespace wg::import

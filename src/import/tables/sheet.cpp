@@ -84,6 +84,20 @@ void Sheet::require_prose() const {
                     is_cut ? "; the file is cut short" : ""));
 }
 
+// A file that is cut within its last number still has all its cells. It shows only where the numbers have one format.
+void Sheet::require_whole_last_cell() {
+  const std::string_view cell = cells_.back();
+  const auto mark = std::find_if_not(cell.rbegin(), cell.rend(), [](char c) { return is_digit(c); });
+  const bool has_mark = mark != cell.rend() && (*mark == '.' || *mark == ',');
+  const auto decimals = has_mark ? static_cast<std::size_t>(mark - cell.rbegin()) : 0;
+  if (!scanner_.row_has_line_end() && rows_alike_ >= 2 && last_decimals_ >= 2 && decimals < last_decimals_ &&
+      rows_alike_ == row_count_) {
+    fail("the last number is shorter than those above it: the file is cut short, or else lacks its last line end");
+  }
+  rows_alike_ = decimals == std::exchange(last_decimals_, decimals) ? rows_alike_ + 1 : 1;
+  ++row_count_;
+}
+
 Sheet::Line Sheet::classify() {
   if (scanner_.quote_is_open()) fail("a quote is never closed; the file may be cut short");
   if (is_blank(cells_)) return Line::other;
@@ -114,6 +128,7 @@ bool Sheet::next() {
     after_break_ = line == Line::other;
     on_header_ = line == Line::header;
     if (line == Line::row) {
+      if (!recognizes_) require_whole_last_cell();
       cells_.resize(header().size());
       table_end_ = scanner_.row_offset() + scanner_.row().size();
       foreign_width_ = 0;

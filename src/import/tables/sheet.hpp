@@ -51,6 +51,7 @@ class Sheet final : public Rows {
   bool fits() const;
   Line classify();
   void require_prose() const;
+  void require_whole_last_cell();
 
   std::string_view text_, caption_;
   Scanner scanner_;
@@ -59,7 +60,9 @@ class Sheet final : public Rows {
   std::size_t first_titled_ = 0;
   std::size_t min_width_ = 0;
   std::size_t foreign_width_ = 0;  // of the unwanted table that is being passed over
-  std::size_t table_end_ = 0;      // offset after the last row
+  std::size_t row_count_ = 0;
+  std::size_t table_end_ = 0;                       // offset after the last row
+  std::size_t last_decimals_ = 0, rows_alike_ = 0;  // how many rows in succession ended in so many decimals
   bool on_row_ = false, on_header_ = false, after_break_ = false, in_prose_ = false;
 };
 

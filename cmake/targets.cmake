@@ -18,6 +18,18 @@ function(warpgauge_glob variable)
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 
+# Adds each folder below this one that has a CMakeLists.txt; a kernels/ folder only in a build with CUDA.
+function(warpgauge_add_subdirectories)
+  file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+  if(NOT WARPGAUGE_HAS_CUDA)
+    list(FILTER lists EXCLUDE REGEX "/kernels/CMakeLists.txt$")
+  endif()
+  foreach(list ${lists})
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
+
 # warpgauge_benchmark(NAME SOURCE...): a benchmark program in bin/.
 function(warpgauge_benchmark name)
   add_executable(${name} ${ARGN})

@@ -42,3 +42,6 @@ warpgauge_warnings(warpgauge_bench)
 add_executable(warpgauge cli/main.cpp)
 target_link_libraries(warpgauge PRIVATE warpgauge_core)
 warpgauge_warnings(warpgauge)
+
+# Capabilities of the warpgauge program alone, with dependencies that benchmark programs are spared.
+warpgauge_add_subdirectories()

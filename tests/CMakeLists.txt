@@ -11,9 +11,7 @@ foreach(folder support results stats gpu worker import verdict driver report)
   endif()
 endforeach()
 
-if(TARGET warpgauge::kernels AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/kernels/CMakeLists.txt)
-  add_subdirectory(kernels)
-endif()
+warpgauge_add_subdirectories()
 
 # Benchmark programs for the tests of the command line to drive.
 warpgauge_glob(programs programs)

@@ -42,6 +42,8 @@ void check(Status status) {
 class Case {
  public:
   explicit Case(detail::Setup& setup) : setup_(&setup) {}
+  /// For bindings to other languages.
+  detail::Setup& setup() const { return *setup_; }
 
   /// An axis's value as an integer, a floating-point number or a string.
   template <class T>

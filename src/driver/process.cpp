@@ -124,7 +124,13 @@ Finished run_to_end(const Program& program, double time_limit) {
 Program named_program(const std::string& name) {
   std::error_code error;
   const bool is_here = std::filesystem::is_regular_file(name, error);
-  return {.arguments = {is_here ? std::filesystem::absolute(name).string() : name}};
+  const std::string path = is_here ? std::filesystem::absolute(name).string() : name;
+  const bool is_our_script =
+      is_here && name.ends_with(".py") &&
+      (::access(path.c_str(), X_OK) != 0 || read_file(path).find("warpgauge") != std::string::npos);
+  if (!is_our_script) return {.arguments = {path}};
+  const char* python = std::getenv("WARPGAUGE_PYTHON");
+  return {.arguments = {python != nullptr ? python : "python3", "-m", "warpgauge._worker", path}, .script = path};
 }
 
 }  // namespace wg::driver

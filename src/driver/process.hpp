@@ -17,6 +17,9 @@ struct Program {
   std::vector<std::string> arguments;
   std::string folder;                    // empty: this process's own
   std::vector<std::string> environment;  // "NAME=value", on top of this process's own
+  std::string script;                    // what the user named, if `arguments` start an interpreter on it
+
+  const std::string& name() const { return script.empty() ? arguments.at(0) : script; }
 };
 
 struct Exit {
@@ -60,7 +63,8 @@ inline constexpr std::size_t max_output_bytes = std::size_t{64} << 20;
 
 Finished run_to_end(const Program& program, double time_limit);
 
-/// A program that the user named: a file in the working folder counts before one on PATH.
+/// A program that the user named: a file in the working folder counts before one on PATH. A Python file is run by
+/// the interpreter that WARPGAUGE_PYTHON names, or else by python3, unless it is an executable that is none of ours.
 Program named_program(const std::string& name);
 
 }  // namespace wg::driver

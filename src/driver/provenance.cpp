@@ -33,7 +33,7 @@ std::string commit_at(const std::string& folder) try {
 
 results::Run new_run(const Program& program) {
   return {.date = utc_now(),
-          .commit = commit_at(std::filesystem::path(program.arguments.at(0)).parent_path()),
+          .commit = commit_at(std::filesystem::path(program.name()).parent_path()),
           .toolchain = {{"warpgauge", std::string(version)}}};
 }
 

@@ -65,7 +65,7 @@ std::optional<protocol::Report> WorkerProcess::next_report() {
     process_.reset();  // in mid-round, so it cannot be asked to leave
     throw;
   } catch (const InputError& error) {
-    throw InputError(text::format("{}: {}", program_.arguments[0], error.what()));
+    throw InputError(text::format("{}: {}", program_.name(), error.what()));
   }
 }
 
@@ -81,10 +81,12 @@ const std::vector<protocol::Benchmark>& WorkerProcess::catalog() {
   if (!process_) start();
   if (catalog_) return *catalog_;
   auto report = next_report();
-  const std::string& name = program_.arguments[0];
+  const std::string& name = program_.name();
   if (!report) {
-    throw InputError(
-        text::format("{} {} without listing benchmarks. Is it linked with warpgauge::bench?", name, bury()));
+    throw InputError(text::format(
+        "{} {} without listing benchmarks. Is it linked with warpgauge::bench? A script that starts an NVBench or "
+        "Google Benchmark program needs --tool.",
+        name, bury()));
   }
   if (!report->catalog) throw InputError(text::format("{}: {}", name, report->fatal.value_or("sent no catalog")));
   return catalog_.emplace(std::move(*report->catalog));

@@ -43,11 +43,12 @@ class Breakdown {
   std::vector<results::Kernel> kernels_;
 };
 
-void add_launch(std::span<Activity> launch, std::uint32_t own_stream, LaunchTimes& times, Breakdown& breakdown) {
+void add_launch(std::span<Activity> launch, std::array<std::uint32_t, 2> ordered_streams, LaunchTimes& times,
+                Breakdown& breakdown) {
   std::ranges::sort(launch, {}, &Activity::start_ns);
   std::uint64_t busy = 0, reached = 0;
   for (const Activity& work : launch) {
-    times.used_other_streams |= work.stream != own_stream;
+    times.used_other_streams |= std::ranges::count(ordered_streams, work.stream) == 0;
     if (work.start_ns == 0 || work.end_ns < work.start_ns) {  // CUPTI had no room for the timestamps
       times.incomplete = true;
       continue;
@@ -63,7 +64,7 @@ void add_launch(std::span<Activity> launch, std::uint32_t own_stream, LaunchTime
 
 }  // namespace
 
-LaunchTimes attribute(std::vector<Activity> trace) {
+LaunchTimes attribute(std::vector<Activity> trace, std::uint32_t default_stream) {
   std::ranges::sort(trace, {}, &Activity::call);
   const auto is_marker = [](const Activity& work) {
     return work.name == opening_kernel || work.name == closing_kernel;
@@ -72,8 +73,12 @@ LaunchTimes attribute(std::vector<Activity> trace) {
   Breakdown breakdown;
   for (auto marker = std::ranges::find_if(trace, is_marker); marker != trace.end();) {
     const auto next = std::find_if(marker + 1, trace.end(), is_marker);
-    if (marker->name == opening_kernel) add_launch({marker + 1, next}, marker->stream, times, breakdown);
+    if (marker->name == opening_kernel)
+      add_launch({marker + 1, next}, {marker->stream, default_stream}, times, breakdown);
     marker = next;
+  }
+  if (!trace.empty() && trace.back().name == clock_kernel) {
+    times.clock_kernel_ns = static_cast<double>(trace.back().end_ns - trace.back().start_ns);
   }
   times.kernels = breakdown.per_launch(times.busy_ns.size());
   return times;

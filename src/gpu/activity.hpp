@@ -13,6 +13,8 @@ namespace wg::gpu {
 /// Our own kernels, which go before a launch and after it. The next opening also closes.
 inline constexpr std::string_view opening_kernel = "warpgauge_open";
 inline constexpr std::string_view closing_kernel = "warpgauge_close";
+/// Follows a burst, and knows how long it ran.
+inline constexpr std::string_view clock_kernel = "warpgauge_clock";
 
 /// One kernel, memset or copy.
 struct Activity {
@@ -29,12 +31,14 @@ struct LaunchTimes {
   std::vector<float> busy_ns;  // the union of a launch's intervals, on all streams
   std::vector<float> span_ns;  // first start to last end; empty where the timer cannot tell it from busy time
   std::vector<results::Kernel> kernels;
+  std::optional<double> clock_kernel_ns;
   bool used_other_streams = false;
   bool ran_nothing = false;  // in any launch
   bool incomplete = false;   // records were lost
 };
 
 /// Work belongs to the launch that the host was in when it asked for it, whenever and wherever it then ran.
-LaunchTimes attribute(std::vector<Activity> trace);
+/// `default_stream` is no "other" stream, since CUDA orders it with ours.
+LaunchTimes attribute(std::vector<Activity> trace, std::uint32_t default_stream);
 
 }  // namespace wg::gpu

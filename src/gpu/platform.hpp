@@ -37,6 +37,7 @@ struct Burst {
 struct Timing {
   results::Round round;
   std::vector<results::Kernel> kernels;
+  bool clock_sagged = false;  // below what NVML shows
 };
 
 /// Errors are exceptions whose message is a case's cause of failure. Work is ordered on one stream.
@@ -64,6 +65,9 @@ class Platform {
   virtual bool recover() = 0;
 
   virtual Timing time(const Burst& burst, Habits& habits) = 0;
+  /// Between the two, CUPTI is free for others, and the calling thread's current GPU is what it was before.
+  virtual void pause() {}
+  virtual void resume() {}
   /// Runs `launch` within a profiler's range.
   virtual void profile(const std::function<void()>& launch) = 0;
 };
@@ -76,6 +80,9 @@ struct Gpu {
   results::Labels toolchain;
   std::vector<std::string> notes;
 };
+
+/// The calling thread's GPU, or 0.
+int current_device();
 
 /// With no `timer`, CUPTI is used if it can be, and events otherwise. Throws Unavailable.
 Gpu open_gpu(int device, std::optional<results::Timer> timer);

@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "support/error.hpp"
+#include "support/huge_pages.hpp"
 #include "support/text.hpp"
 
 namespace wg {
@@ -55,6 +56,10 @@ std::string read_file(const std::string& path) {
   for (auto expected = static_cast<std::size_t>(info.st_size);; expected = std::max(expected, filled)) {
     if (expected > max_file_bytes) {
       throw InputError(text::format("{} is larger than the limit of {} GiB", path, max_file_bytes >> 30));
+    }
+    if (bytes.empty()) {
+      bytes.reserve(expected + slack);
+      prefer_huge_pages(bytes.data(), expected);
     }
     if (filled == bytes.size()) bytes.resize(expected + slack);
     const ssize_t count = ::read(file.number(), &bytes[filled], bytes.size() - filled);

@@ -5,11 +5,6 @@
 
 namespace wg::worker {
 
-Arena::~Arena() {
-  end_round();
-  keep_at_most(0);
-}
-
 void* Arena::allocate(std::size_t bytes) {
   void* memory = platform_.allocate(bytes);
   if (memory == nullptr) {
@@ -19,8 +14,12 @@ void* Arena::allocate(std::size_t bytes) {
   if (memory == nullptr) {
     throw std::runtime_error("out of memory: no room for " + units::with_prefix(static_cast<double>(bytes), "B"));
   }
-  in_use_.emplace_back(std::max<std::size_t>(bytes, 1), memory);
+  hold(bytes, {memory, [&platform = platform_](void* block) { platform.release(block); }});
   return memory;
+}
+
+void Arena::hold(std::size_t bytes, std::shared_ptr<void> owner) {
+  in_use_.emplace_back(std::max<std::size_t>(bytes, 1), std::move(owner));
 }
 
 void Arena::end_round() {
@@ -30,11 +29,7 @@ void Arena::end_round() {
 }
 
 void Arena::keep_at_most(std::size_t bytes) {
-  while (held_bytes_ > bytes) {
-    const auto block = held_.extract(held_.begin());
-    platform_.release(block.mapped());
-    held_bytes_ -= block.key();
-  }
+  while (held_bytes_ > bytes) held_bytes_ -= held_.extract(held_.begin()).key();
 }
 
 }  // namespace wg::worker

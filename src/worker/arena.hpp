@@ -12,13 +12,13 @@ namespace wg::worker {
 class Arena {
  public:
   explicit Arena(gpu::Platform& platform) : platform_(platform), cap_(platform.memory_to_hold()) {}
-  Arena(Arena&&) = delete;
-  ~Arena();
 
   gpu::Platform& platform() const { return platform_; }
 
   /// Valid until end_round(). Throws if there is no room even without the earlier rounds.
   void* allocate(std::size_t bytes);
+  /// Keeps memory that a benchmark allocated in the same way. It is freed when `owner` goes.
+  void hold(std::size_t bytes, std::shared_ptr<void> owner);
   void end_round();
 
  private:
@@ -26,9 +26,9 @@ class Arena {
 
   gpu::Platform& platform_;
   std::size_t cap_;
-  std::vector<std::pair<std::size_t, void*>> in_use_;
+  std::vector<std::pair<std::size_t, std::shared_ptr<void>>> in_use_;
   /// By size, in the order to free them: the largest, whose placement matters least, and among equals the oldest.
-  std::multimap<std::size_t, void*, std::greater<>> held_;
+  std::multimap<std::size_t, std::shared_ptr<void>, std::greater<>> held_;
   std::size_t held_bytes_ = 0;
 };
 

@@ -56,7 +56,7 @@ std::uint64_t Buffers::checksum_inputs() {
   for (const Storage& storage : setup_.buffers) {
     if (storage.role != Role::input) continue;
     Scan scan = scan_of(storage, Scan::Kind::checksum);
-    if (storage.bytes % 8 == 0) {  // wider loads are quicker
+    if ((storage.bytes | reinterpret_cast<std::uintptr_t>(storage.data)) % 8 == 0) {  // wider loads are quicker
       scan.element = Element::u64;
       scan.count = storage.bytes / 8;
     }

@@ -148,6 +148,7 @@ Check Checker::check(const detail::Launcher& launcher) {
       require_written(launcher, *output.storage);
   }
   require_right(with_truth);
+  if (outputs_.empty() && launcher.verify && launcher.verify()) return Check::reference;
   return weakest;
 }
 

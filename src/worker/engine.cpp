@@ -1,5 +1,7 @@
 #include "worker/engine.hpp"
 
+#include <utility>
+
 #include "gpu/libraries.hpp"
 
 namespace wg::worker {
@@ -13,10 +15,17 @@ void Engine::open_gpu(const protocol::GpuChoice& choice) {
   }
 }
 
-protocol::Reply Engine::measure(const protocol::Request& request, const Announce& announce) {
+void Engine::pause() {
+  points_.clear();
+  arenas_.clear();
+  if (gpu_ && !std::exchange(paused_, true)) gpu_->platform->pause();
+}
+
+protocol::Reply Engine::measure(const protocol::Request& request, const SetUp& set_up, const Announce& announce) {
   const protocol::Point& point = request.point;
   if (!point.on_host && !gpu_) return {.cases = {unmeasured(point, {}, results::Status::invalid, why_no_gpu_)}};
   gpu::Platform& platform = point.on_host ? *host_ : *gpu_->platform;
+  if (!point.on_host && std::exchange(paused_, false)) platform.resume();
   const std::string id = results::id(point.benchmark, "", point.axes);
   if (request.group ? request.group != group_ : !points_.contains(id)) {
     points_.clear();
@@ -24,7 +33,7 @@ protocol::Reply Engine::measure(const protocol::Request& request, const Announce
   }
   group_ = request.group;
   Arena& arena = arenas_.try_emplace(&platform, platform).first->second;
-  protocol::Reply reply = measure_round(request, arena, points_[id], announce);
+  protocol::Reply reply = measure_round(request, set_up, arena, points_[id], announce);
   if (point.on_host) return reply;
 
   results::Labels& toolchain = reply.environment.toolchain;

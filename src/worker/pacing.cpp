@@ -10,7 +10,11 @@ namespace {
 using results::Mode;
 
 constexpr double longest_burst_launch = 30e-3;  // an H100 under full load reaches its power cap within 40 ms
-constexpr double idle_before_ramp = 2e-3;
+// Heavy load makes the clock sag, and an H100 answers a few milliseconds of that by running up to 3% fast for the next
+// quarter of a second. Short bursts do not set this off.
+constexpr double usual_burst_seconds = 1e-3;
+constexpr int usual_least_launches = 4;
+constexpr double idle_before_ramp = 1e-3;
 constexpr double heat_seconds = 0.45;  // long enough for the energy counter to step several times
 constexpr double sustained_seconds = 0.1;
 constexpr int most_sustained_launches = 512;
@@ -33,7 +37,9 @@ gpu::Burst plan_burst(const protocol::Request& request, Mode mode, double second
             .heat_seconds = heat_seconds};
   }
   const bool finds_ramp = request.round == 0;
-  return {.launches = launches_within(protocol::burst_seconds, seconds, request.launches),
+  const int least = launches_within(protocol::burst_seconds, seconds, std::min(request.launches, usual_least_launches));
+  const double usual = request.point.on_host ? protocol::burst_seconds : usual_burst_seconds;
+  return {.launches = std::max(least, launches_within(usual, seconds, request.launches)),
           .expected_seconds = seconds,
           .lead_in = finds_ramp || seconds < protocol::burst_seconds,
           .idle_seconds = finds_ramp ? idle_before_ramp : 0};
@@ -42,5 +48,14 @@ gpu::Burst plan_burst(const protocol::Request& request, Mode mode, double second
 void Rest::after(double busy_seconds) { until_ = std::max(until_, now()) + per_busy_second_ * busy_seconds; }
 
 void Rest::wait() const { sleep_for(until_ - now()); }
+
+void ClockGuard::after(double busy_seconds, bool clock_sagged) {
+  constexpr double gap_per_busy_second = 10;
+  constexpr double longest_gap = 12e-3;  // longer launches move the clock whatever the gap
+  heavy_ |= clock_sagged;
+  if (heavy_) until_ = now() + std::min(gap_per_busy_second * busy_seconds, longest_gap);
+}
+
+void ClockGuard::wait() const { sleep_for(until_ - now()); }
 
 }  // namespace wg::worker

@@ -25,4 +25,15 @@ class Rest {
   double until_ = 0;
 };
 
+/// Spaces out the bursts of a launcher that is heavy enough to make the clock sag. Other work may fill the gaps.
+class ClockGuard {
+ public:
+  void after(double busy_seconds, bool clock_sagged);
+  void wait() const;
+
+ private:
+  bool heavy_ = false;
+  double until_ = 0;
+};
+
 }  // namespace wg::worker

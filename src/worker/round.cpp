@@ -5,8 +5,6 @@
 #include "support/clock.hpp"
 #include "support/text.hpp"
 #include "worker/checker.hpp"
-#include "worker/pacing.hpp"
-#include "worker/registry.hpp"
 
 namespace wg::worker {
 namespace {
@@ -21,12 +19,18 @@ struct Fault {
 
 class RoundRun {
  public:
-  RoundRun(const protocol::Request& request, Arena& arena, PointState& state, const Announce& announce)
+  RoundRun(const protocol::Request& request, const SetUp& set_up, Arena& arena, PointState& state,
+           const Announce& announce)
       : request_(request),
+        set_up_(set_up),
         platform_(arena.platform()),
         state_(state),
         announce_(announce),
-        setup_{.point = request.point, .platform = platform_, .arena = arena, .kept = state.kept},
+        setup_{.point = request.point,
+               .platform = platform_,
+               .arena = arena,
+               .kept = state.kept,
+               .seed = static_cast<unsigned>(request.round)},
         seeds_{.warm_up = gpu::mix(2ULL * static_cast<unsigned>(request.round) + 1),
                .timed = gpu::mix(2ULL * static_cast<unsigned>(request.round) + 2)},
         rest_(request.point.on_host ? 0 : request.rest) {}
@@ -98,7 +102,7 @@ class RoundRun {
 
   void set_up() {
     Case front(setup_);
-    definition_of(request_.point.benchmark).setup(front);
+    set_up_(front);
     platform_.finish();
     if (setup_.launchers.empty()) throw std::runtime_error("set-up declared no variant");
     for (const Launcher& launcher : setup_.launchers) {
@@ -125,10 +129,16 @@ class RoundRun {
     burst.before_last = [&] { buffers_->poison_outputs(buffers_->poison()); };
     burst.cache = request_.cache;
     PointState::Variant& known = state_.variants[launcher.who.variant];
-    if (burst.heat_seconds == 0) rest_.wait();
+    if (burst.heat_seconds == 0) {
+      rest_.wait();
+      known.clock_guard.wait();
+    }
     gpu::Timing timing = platform_.time(burst, known.habits);
     if (timing.round.invalid.empty()) known.seconds = timing.round.busy.mean;
-    if (burst.heat_seconds == 0) rest_.after(timing.round.busy.mean * (burst.launches + (burst.lead_in ? 1 : 0)));
+    if (burst.heat_seconds > 0) return timing;
+    const double busy = timing.round.busy.mean * (burst.launches + (burst.lead_in ? 1 : 0));
+    rest_.after(busy);
+    known.clock_guard.after(busy, timing.clock_sagged);
     return timing;
   }
 
@@ -198,6 +208,7 @@ class RoundRun {
   }
 
   const protocol::Request& request_;
+  const SetUp& set_up_;
   gpu::Platform& platform_;
   PointState& state_;
   const Announce& announce_;
@@ -211,9 +222,9 @@ class RoundRun {
 
 }  // namespace
 
-protocol::Reply measure_round(const protocol::Request& request, Arena& arena, PointState& state,
+protocol::Reply measure_round(const protocol::Request& request, const SetUp& set_up, Arena& arena, PointState& state,
                               const Announce& announce) {
-  protocol::Reply reply = RoundRun(request, arena, state, announce).run();
+  protocol::Reply reply = RoundRun(request, set_up, arena, state, announce).run();
   arena.end_round();
   return reply;
 }

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "worker/pacing.hpp"
 #include "worker/setup.hpp"
 
 namespace wg::worker {
@@ -18,6 +19,7 @@ struct PointState {
   struct Variant {
     gpu::Habits habits;
     std::optional<double> seconds;  // of one launch
+    ClockGuard clock_guard;
   };
 
   detail::Kept kept;
@@ -25,10 +27,11 @@ struct PointState {
   std::vector<double> output_scales;
 };
 
+using SetUp = detail::Function<Case&>;
 using Announce = std::function<void(const protocol::Stage&)>;
 
 /// A benchmark's faults come back as failed cases. Throws Fatal.
-protocol::Reply measure_round(const protocol::Request& request, Arena& arena, PointState& state,
+protocol::Reply measure_round(const protocol::Request& request, const SetUp& set_up, Arena& arena, PointState& state,
                               const Announce& announce);
 
 }  // namespace wg::worker

@@ -24,7 +24,10 @@ void serve(protocol::Channel& channel, Engine& engine) {
     while (auto line = channel.take_line()) {
       const protocol::Order order = protocol::decode_order(std::move(*line));
       if (!order.request || !order.request->point.on_host) engine.open_gpu(order.gpu);
-      protocol::Reply reply = order.request ? engine.measure(*order.request, announce) : protocol::Reply{};
+      protocol::Reply reply;
+      if (const auto& request = order.request) {
+        reply = engine.measure(*request, definition_of(request->point.benchmark).setup, announce);
+      }
       std::cout.flush();
       std::fflush(nullptr);
       channel.send(encode(Report{.reply = std::move(reply)}));

@@ -11,17 +11,6 @@ namespace {
 using detail::Role;
 using detail::Storage;
 
-/// Loose enough for sums taken in another order, and for FP32 products rounded once to the element type.
-Tolerance default_tolerance(Element element) {
-  switch (element) {
-    case Element::f16: return {.relative = 4e-3};
-    case Element::bf16: return {.relative = 2e-2};
-    case Element::f32: return {.relative = 1e-4};
-    case Element::f64: return {.relative = 1e-11};
-    default: return {};
-  }
-}
-
 void require(bool holds, const std::string& otherwise) {
   if (!holds) throw std::invalid_argument(otherwise);
 }
@@ -31,15 +20,38 @@ double amount(double count, std::string_view of) {
   return count;
 }
 
-void add(detail::Setup& setup, detail::Launcher launcher) {
-  const std::string& name = launcher.who.variant;
-  require(!name.empty(), "a variant needs a name");
-  const bool is_new = std::ranges::none_of(setup.launchers, [&](const auto& each) { return each.who.variant == name; });
-  require(is_new, text::format("two variants are named {}", name));
-  setup.launchers.push_back(std::move(launcher));
+}  // namespace
+
+Tolerance detail::default_tolerance(Element element) {
+  switch (element) {
+    case Element::f16: return {.relative = 4e-3};
+    case Element::bf16: return {.relative = 2e-2};
+    case Element::f32: return {.relative = 1e-4};
+    case Element::f64: return {.relative = 1e-11};
+    default: return {};
+  }
 }
 
-}  // namespace
+Storage& detail::Setup::add_buffer(Role role, Element element, std::size_t bytes, void* data) {
+  constexpr std::array role_names{"input", "output", "inout", "scratch"};
+  const auto number = std::ranges::count(buffers, role, &Storage::role) + 1;
+  return buffers.emplace_back(
+      Storage{.platform = &platform,
+              .name = text::format("{} {}", role_names.at(static_cast<std::size_t>(role)), number),
+              .role = role,
+              .element = element == Element::other ? Element::u8 : element,
+              .bytes = bytes,
+              .data = data,
+              .tolerance = default_tolerance(element)});
+}
+
+void detail::Setup::add_launcher(Launcher launcher) {
+  const std::string& name = launcher.who.variant;
+  require(!name.empty(), "a variant needs a name");
+  const bool is_new = std::ranges::none_of(launchers, [&](const auto& each) { return each.who.variant == name; });
+  require(is_new, text::format("two variants are named {}", name));
+  launchers.push_back(std::move(launcher));
+}
 
 void detail::throw_status(long long status, std::string_view meaning) {
   throw std::runtime_error(text::format("a call returned status {}: {}", status, meaning));
@@ -81,18 +93,9 @@ double Case::float_axis(std::string_view name) const {
 Storage& Case::add_storage(Role role, Element element, std::size_t size, std::int64_t count, void*& data) {
   const auto most = static_cast<std::int64_t>(std::numeric_limits<std::int64_t>::max() / size);
   require(count >= 0 && count <= most, text::format("a buffer cannot have {} elements", count));
-  constexpr std::array role_names{"input", "output", "inout", "scratch"};
-  const auto number = std::ranges::count(setup_->buffers, role, &Storage::role) + 1;
   const std::size_t bytes = size * static_cast<std::size_t>(count);
   data = setup_->arena.allocate(bytes);
-  return setup_->buffers.emplace_back(
-      Storage{.platform = &setup_->platform,
-              .name = text::format("{} {}", role_names.at(static_cast<std::size_t>(role)), number),
-              .role = role,
-              .element = element == Element::other ? Element::u8 : element,
-              .bytes = bytes,
-              .data = data,
-              .tolerance = default_tolerance(element)});
+  return setup_->add_buffer(role, element, bytes, data);
 }
 
 void Case::set_distribution(Storage& storage, Distribution distribution) { storage.distribution = distribution; }
@@ -104,11 +107,11 @@ void Case::set_expected(Storage& storage, detail::Producer expected) {
 }
 
 void Case::add_launcher(std::string_view name, bool is_reference, detail::Launch launch) {
-  add(*setup_, {.who = {text::valid_utf8(name), is_reference}, .launch = std::move(launch)});
+  setup_->add_launcher({.who = {text::valid_utf8(name), is_reference}, .launch = std::move(launch)});
 }
 
 void Case::unavailable(std::string_view name, std::string_view reason) {
-  add(*setup_, {.who = {text::valid_utf8(name), true}, .unavailable = std::string(reason)});
+  setup_->add_launcher({.who = {text::valid_utf8(name), true}, .unavailable = std::string(reason)});
 }
 
 void Case::add_reset(detail::Launch step) { setup_->resets.push_back(std::move(step)); }

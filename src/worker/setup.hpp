@@ -33,6 +33,9 @@ struct Launcher {
   protocol::Stage who;
   Launch launch;  // empty for a reference that is unavailable
   std::string unavailable;
+  /// Checks results that are in no buffer, after a burst, and throws if they are wrong. False if it had nothing to go
+  /// by.
+  std::function<bool()> verify;
 };
 
 /// Thrown by Case::skip. It is no std::exception, so that a benchmark's own handlers let it through.
@@ -48,6 +51,7 @@ struct Setup {
   gpu::Platform& platform;
   worker::Arena& arena;
   Kept& kept;
+  std::uint64_t seed;  // for inputs that the set-up draws itself
 
   std::deque<Storage> buffers;
   std::vector<Launcher> launchers;
@@ -56,6 +60,12 @@ struct Setup {
   results::Work work;
   std::optional<double> margin;
   results::Labels libraries;
+
+  Storage& add_buffer(Role role, Element element, std::size_t bytes, void* data);
+  void add_launcher(Launcher launcher);
 };
+
+/// Loose enough for sums taken in another order, and for FP32 products rounded once to the element type.
+Tolerance default_tolerance(Element element);
 
 }  // namespace wg::detail

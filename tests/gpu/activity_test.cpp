@@ -15,6 +15,8 @@ Activity work(std::string_view name, std::uint32_t call, std::uint64_t start, st
   return {.name = name, .call = call, .stream = stream, .start_ns = start, .end_ns = end};
 }
 
+LaunchTimes attribute(std::vector<Activity> trace) { return gpu::attribute(std::move(trace), 1); }
+
 TEST(Attribute, CountsOnlyWhatLiesBetweenAnOpeningAndTheNextMarker) {
   const LaunchTimes times = attribute({
       work("warm-up", 1, 1, 50),
@@ -41,6 +43,8 @@ TEST(Attribute, WorkOnAnotherStreamBelongsToItsLaunchWheneverItRan) {
       attribute({work("early", 3, 5, 105, 9), work(closing_kernel, 4, 210, 220), work(opening_kernel, 2, 100, 200)});
   EXPECT_THAT(times.busy_ns, ElementsAre(100));
   EXPECT_TRUE(times.used_other_streams);
+  EXPECT_FALSE(
+      attribute({work(opening_kernel, 1, 1, 2), work("on the default stream", 2, 3, 4, 1)}).used_other_streams);
 }
 
 TEST(Attribute, NoticesAnEmptyLaunchAndMissingTimestamps) {

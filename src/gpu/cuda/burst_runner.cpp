@@ -142,7 +142,7 @@ void BurstRunner::heat(const Burst& burst, results::Round& round) {
 
 /// Events cannot see kernels, so a launch is taken to be empty if it is as quick as one that is known to be.
 bool BurstRunner::ran_nothing(const LaunchTimes& times) {
-  if (timer() != results::Timer::events) return times.ran_nothing;
+  if (timer_->kind() != results::Timer::events) return times.ran_nothing;
   if (!empty_launch_ns_) {
     Habits none;
     empty_launch_ns_ = median(time_launches({.launch = [] {}, .launches = 15}, none).busy_ns);
@@ -186,6 +186,11 @@ Timing BurstRunner::run(const Burst& burst, Habits& habits) {
     round.invalid = "CUPTI lost records";
     return {.round = std::move(round)};
   }
+  if (const auto known = static_cast<double>(clock.nanoseconds);
+      times.clock_kernel_ns && std::abs(*times.clock_kernel_ns - known) > known / 4) {
+    round.invalid = "CUPTI's timestamps disagree with the GPU's own timer";
+    return {.round = std::move(round)};
+  }
   if (ran_nothing(times)) throw std::runtime_error("the launcher ran nothing on the GPU");
   if (burst.lead_in) {
     if (burst.idle_seconds > 0) round.after_idle = times.busy_ns.front() / 1e9;
@@ -197,14 +202,16 @@ Timing BurstRunner::run(const Burst& burst, Habits& habits) {
   if (!times.span_ns.empty()) round.span = results::Series::of(std::move(times.span_ns));
   if (same_span) round.span->samples_ns.clear();  // they would only double the file
 
+  bool sagged = false;
   if (clock.lost_ns == 0) {
     const double mhz = std::round(1e3 * static_cast<double>(clock.cycles) / static_cast<double>(clock.nanoseconds));
     round.clock_mhz = mhz;
     // NVML's clock lags a slowdown by a tenth of a second; the counted one is good to 1%.
-    if (mhz < 0.99 * round.gpu.sm_clock_mhz.value_or(2 * mhz)) round.gpu.sm_clock_mhz = mhz;
+    sagged = mhz < 0.99 * round.gpu.sm_clock_mhz.value_or(0);
+    if (sagged || !round.gpu.sm_clock_mhz) round.gpu.sm_clock_mhz = mhz;
   }
   round.gpu.other_process_busy = other_process_is_busy(round.busy);
-  return {.round = std::move(round), .kernels = std::move(times.kernels)};
+  return {.round = std::move(round), .kernels = std::move(times.kernels), .clock_sagged = sagged};
 }
 
 }  // namespace wg::gpu

@@ -13,7 +13,7 @@ class BurstRunner {
   BurstRunner(cudaStream_t stream, std::unique_ptr<LaunchTimer> timer, std::unique_ptr<Monitor> monitor,
               std::size_t l2_bytes);
 
-  results::Timer timer() const { return timer_->kind(); }
+  LaunchTimer& timer() const { return *timer_; }
   Timing run(const Burst& burst, Habits& habits);
 
  private:

@@ -1,5 +1,6 @@
 #include <cupti_activity.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <mutex>
 #include <utility>
@@ -8,6 +9,7 @@
 #include "gpu/cuda/launch_timer.hpp"
 #include "gpu/cuda/runtime.hpp"
 #include "gpu/libraries.hpp"
+#include "support/clock.hpp"
 #include "support/text.hpp"
 
 namespace wg::gpu {
@@ -16,8 +18,11 @@ namespace {
 constexpr std::array traced_kinds{CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMSET,
                                   CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMCPY2};
 
-/// By its name alone, the loader gives the copy that is already in the process, such as PyTorch's.
+/// Two CUPTIs in one process do not work, so one that is there already, such as PyTorch's, comes first.
 void* load_cupti() {
+  for (const char* name : {"libcupti.so.13", "libcupti.so.12"}) {
+    if (void* loaded = ::dlopen(name, RTLD_LAZY | RTLD_NOLOAD)) return loaded;
+  }
   const std::string name = text::format("libcupti.so.{}", CUDART_VERSION / 1000);
   void* library = ::dlopen(name.c_str(), RTLD_LAZY);
   return library != nullptr ? library : ::dlopen((WARPGAUGE_CUPTI_FOLDER "/" + name).c_str(), RTLD_LAZY);
@@ -31,6 +36,7 @@ struct Cupti {
   decltype(&cuptiActivityGetNextRecord) next_record = WARPGAUGE_SYMBOL(library, cuptiActivityGetNextRecord);
   decltype(&cuptiActivityGetNumDroppedRecords) dropped = WARPGAUGE_SYMBOL(library, cuptiActivityGetNumDroppedRecords);
   decltype(&cuptiActivityRegisterCallbacks) set_callbacks = WARPGAUGE_SYMBOL(library, cuptiActivityRegisterCallbacks);
+  decltype(&cuptiGetTimestamp) timestamp = WARPGAUGE_SYMBOL(library, cuptiGetTimestamp);
   decltype(&cuptiGetResultString) result_string = WARPGAUGE_SYMBOL(library, cuptiGetResultString);
 
   // CUPTI's callbacks carry no pointer of ours, and come on any thread.
@@ -95,15 +101,40 @@ void CUPTIAPI take_buffer(CUcontext context, std::uint32_t stream, std::uint8_t*
   std::free(buffer);
 }
 
+/// A reading of CUPTI's clock beside ours. PyTorch's profiler leaves CUPTI counting CPU cycles, not nanoseconds.
+struct Moment {
+  std::uint64_t ticks = 0;
+  double seconds = 0;
+
+  static Moment take() {
+    for (int tries = 1;; ++tries) {  // again if this thread was interrupted in between
+      Moment moment{.seconds = now()};
+      cupti().timestamp(&moment.ticks);
+      if (now() - moment.seconds < 1e-6 * tries) return moment;
+    }
+  }
+};
+
 class CuptiTimer final : public LaunchTimer {
  public:
-  ~CuptiTimer() override {
-    for (std::size_t i = 0; i < enabled_; ++i) cupti().disable(traced_kinds.at(i));
+  ~CuptiTimer() override { pause(); }
+
+  void pause() override {
+    for (; enabled_ > 0; --enabled_) cupti().disable(traced_kinds.at(enabled_ - 1));
+    cupti().flush(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);  // so that the next user of CUPTI is handed no buffer of ours
   }
 
-  void enable() {
+  /// Whoever used CUPTI last has replaced its callbacks. A marker on the default stream tells that stream's number.
+  void resume() override {
     require(cupti().set_callbacks(lend_buffer, take_buffer));
     for (; enabled_ < traced_kinds.size(); ++enabled_) require(cupti().enable(traced_kinds.at(enabled_)));
+    resumed_ = Moment::take();
+    launch_closing(nullptr);
+    gpu::require(cudaDeviceSynchronize());
+    const std::vector<Activity> trace = take_trace().first;
+    const auto marker = std::ranges::find(trace.rbegin(), trace.rend(), closing_kernel, &Activity::name);
+    if (marker == trace.rend()) throw Unavailable("CUPTI delivers no records; is a profiler attached?");
+    default_stream_ = marker->stream;
   }
 
   results::Timer kind() const override { return results::Timer::cupti; }
@@ -117,7 +148,8 @@ class CuptiTimer final : public LaunchTimer {
   LaunchTimes collect() override {
     uncollected_ = false;
     auto [trace, lost] = take_trace();
-    LaunchTimes times = attribute(std::move(trace));
+    to_nanoseconds(trace);
+    LaunchTimes times = attribute(std::move(trace), default_stream_);
     times.incomplete |= lost > 0;
     return times;
   }
@@ -130,6 +162,22 @@ class CuptiTimer final : public LaunchTimer {
     return {std::exchange(api.trace, {}), std::exchange(api.lost, 0)};
   }
 
+  void to_nanoseconds(std::vector<Activity>& trace) const {
+    const Moment moment = Moment::take();
+    const double ns_per_tick =
+        1e9 * (moment.seconds - resumed_.seconds) / static_cast<double>(moment.ticks - resumed_.ticks);
+    if (std::abs(ns_per_tick - 1) < 0.02) return;
+    for (Activity& work : trace) {
+      if (work.start_ns == 0) continue;
+      // Rounded to doubles, timestamps this large would lose their last digits.
+      for (std::uint64_t* time : {&work.start_ns, &work.end_ns}) {
+        *time = static_cast<std::uint64_t>(static_cast<long double>(*time) * ns_per_tick);
+      }
+    }
+  }
+
+  Moment resumed_;
+  std::uint32_t default_stream_ = 0;
   std::size_t enabled_ = 0;
   bool uncollected_ = false;
 };
@@ -138,16 +186,13 @@ class CuptiTimer final : public LaunchTimer {
 
 void preload_cupti() { cupti(); }
 
-std::unique_ptr<LaunchTimer> open_cupti_timer(cudaStream_t stream) {
+std::unique_ptr<LaunchTimer> open_cupti_timer() {
   if (cupti().library == nullptr) {
     throw Unavailable(
         text::format("libcupti.so.{} was not found; add its folder to LD_LIBRARY_PATH", CUDART_VERSION / 1000));
   }
   auto timer = std::make_unique<CuptiTimer>();
-  timer->enable();
-  launch_opening(nullptr, 0, stream);
-  require(cudaDeviceSynchronize());
-  if (timer->collect().busy_ns.size() != 1) throw Unavailable("CUPTI delivers no records; is a profiler attached?");
+  timer->resume();
   return timer;
 }
 

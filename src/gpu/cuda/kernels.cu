@@ -63,22 +63,9 @@ __global__ void warpgauge_hold(Hold* hold, std::uint64_t patience_ns) {
   }
 }
 
-__global__ void warpgauge_clock(ClockReading* reading, std::uint64_t duration_ns) {
-  constexpr std::uint64_t longest_tick_ns = 20'000;  // a context switch takes several times as long
-  const std::uint64_t start = next_tick(global_ns());
-  const long long start_cycles = clock64();
-  std::uint64_t time = start, lost = 0;
-  while (time - start < duration_ns) {
-    const std::uint64_t next = next_tick(time);
-    if (next - time > longest_tick_ns) lost += next - time;
-    time = next;
-  }
-  *reading = {.cycles = std::uint64_t(clock64() - start_cycles), .nanoseconds = time - start, .lost_ns = lost};
-}
-
 }  // namespace
 
-// A trace finds these two by name. NOLINTBEGIN(misc-use-internal-linkage)
+// A trace finds these by name. NOLINTBEGIN(misc-use-internal-linkage)
 
 /// The filler holds zeros, so the trap only keeps the loads from being optimized away.
 extern "C" __global__ void warpgauge_open(const uint4* filler, std::size_t count) {
@@ -93,6 +80,19 @@ extern "C" __global__ void warpgauge_open(const uint4* filler, std::size_t count
 }
 
 extern "C" __global__ void warpgauge_close() {}
+
+extern "C" __global__ void warpgauge_clock(ClockReading* reading, std::uint64_t duration_ns) {
+  constexpr std::uint64_t longest_tick_ns = 20'000;  // a context switch takes several times as long
+  const std::uint64_t start = next_tick(global_ns());
+  const long long start_cycles = clock64();
+  std::uint64_t time = start, lost = 0;
+  while (time - start < duration_ns) {
+    const std::uint64_t next = next_tick(time);
+    if (next - time > longest_tick_ns) lost += next - time;
+    time = next;
+  }
+  *reading = {.cycles = std::uint64_t(clock64() - start_cycles), .nanoseconds = time - start, .lost_ns = lost};
+}
 
 // NOLINTEND(misc-use-internal-linkage)
 

@@ -13,6 +13,8 @@ class LaunchTimer {
   virtual ~LaunchTimer() = default;
 
   virtual results::Timer kind() const = 0;
+  virtual void pause() {}
+  virtual void resume() {}
   /// Forgets earlier launches.
   virtual void begin(int launches) = 0;
   virtual void before_launch() = 0;
@@ -22,7 +24,7 @@ class LaunchTimer {
 };
 
 /// Throws Unavailable if CUPTI is absent, or taken by a profiler.
-std::unique_ptr<LaunchTimer> open_cupti_timer(cudaStream_t stream);
+std::unique_ptr<LaunchTimer> open_cupti_timer();
 /// Loads CUPTI ahead of time, from any thread.
 void preload_cupti();
 

@@ -12,12 +12,15 @@ namespace {
 
 class CudaPlatform final : public Platform {
  public:
-  CudaPlatform(Stream stream, BurstRunner bursts, int multiprocessors)
-      : stream_(std::move(stream)), bursts_(std::move(bursts)), multiprocessors_(multiprocessors) {
+  CudaPlatform(Stream stream, BurstRunner bursts, int multiprocessors, int callers_device)
+      : stream_(std::move(stream)),
+        bursts_(std::move(bursts)),
+        multiprocessors_(multiprocessors),
+        callers_device_(callers_device) {
     run({});  // loads the kernel
   }
 
-  results::Timer timer() const override { return bursts_.timer(); }
+  results::Timer timer() const override { return bursts_.timer().kind(); }
   cudaStream_t stream() const override { return stream_.get(); }
 
   void* allocate(std::size_t bytes) override {
@@ -61,6 +64,15 @@ class CudaPlatform final : public Platform {
   }
 
   Timing time(const Burst& burst, Habits& habits) override { return bursts_.run(burst, habits); }
+  void pause() override {
+    bursts_.timer().pause();
+    if (callers_device_ != device_) cudaSetDevice(callers_device_);
+  }
+  void resume() override {
+    callers_device_ = current_device();
+    require(cudaSetDevice(device_));
+    bursts_.timer().resume();
+  }
   void profile(const std::function<void()>& launch) override {
     finish();
     require(cudaProfilerStart());
@@ -73,13 +85,15 @@ class CudaPlatform final : public Platform {
   Stream stream_;
   BurstRunner bursts_;
   int multiprocessors_;
+  int device_ = current_device();
+  int callers_device_;
   DeviceMemory<Tally> tally_ = device_memory<Tally>();
 };
 
 std::unique_ptr<LaunchTimer> open_timer(std::optional<results::Timer> wanted, cudaStream_t stream,
                                         std::vector<std::string>& notes) {
   try {
-    if (wanted != results::Timer::events) return open_cupti_timer(stream);
+    if (wanted != results::Timer::events) return open_cupti_timer();
   } catch (const Unavailable& error) {
     if (wanted) throw;
     notes.push_back(text::format("Timed with events, which read a few µs longer than CUPTI: {}.", error.what()));
@@ -91,11 +105,17 @@ std::string cuda_version(int number) { return text::format("{}.{}", number / 100
 
 }  // namespace
 
+int current_device() {
+  int device = 0;
+  return cudaGetDevice(&device) == cudaSuccess ? device : 0;
+}
+
 Gpu open_gpu(int device, std::optional<results::Timer> timer) try {
   [[maybe_unused]] const auto loading =
       std::async(std::launch::async, timer == results::Timer::events ? +[] {} : preload_cupti);
   Gpu gpu{.device = describe_device(device)};
   auto opening_monitor = std::async(std::launch::async, open_monitor, device);
+  const int callers_device = current_device();
   require(cudaSetDevice(device), "cannot open the GPU");
   cudaStream_t raw_stream = nullptr;
   require(cudaStreamCreate(&raw_stream));  // a blocking stream, so that set-up code may use the default one
@@ -107,7 +127,8 @@ Gpu open_gpu(int device, std::optional<results::Timer> timer) try {
   gpu.toolchain.push_back({"CUDA", cuda_version(CUDART_VERSION)});
   BurstRunner bursts(raw_stream, std::move(launch_timer), std::move(monitor),
                      static_cast<std::size_t>(gpu.device.l2_bytes));
-  gpu.platform = std::make_unique<CudaPlatform>(std::move(stream), std::move(bursts), gpu.device.multiprocessors);
+  gpu.platform =
+      std::make_unique<CudaPlatform>(std::move(stream), std::move(bursts), gpu.device.multiprocessors, callers_device);
   return gpu;
 } catch (const std::runtime_error& error) {
   throw Unavailable(error.what());

@@ -6,7 +6,7 @@
 #include "import/formats.hpp"
 #include "import/formats/plain_table.hpp"
 #include "import/json_text.hpp"
-#include "import/tables/sheet.hpp"
+#include "import/tables/plain_header.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -32,6 +32,22 @@ std::optional<results::Run> read_tool_table(std::string_view text, std::size_t l
   return format->read(sheet, source);
 }
 
+/// A plain table, unless this is a program's long output with a tool's table or JSON below it.
+results::Run read_table(std::string text, const Source& source) {
+  const auto start = find_plain_header(text);
+  if (auto run = read_tool_table(text, start ? start->offset + head_bytes : text.size(), source))
+    return std::move(*run);
+  try {
+    if (start) return read_plain_text(text, *start, source.options);
+    throw InputError(
+        "found neither JSON nor a table: a header and rows of numbers, separated by commas, semicolons, tabs or bars");
+  } catch (const InputError&) {
+    if (auto run = read_tool_table(text, start ? text.size() : 0, source)) return std::move(*run);
+    if (const auto json = find_json(text, text.size())) return read_json(std::move(text), *json, source);
+    throw;
+  }
+}
+
 results::Run read_text(std::string text, const Source& source) {
   const std::string_view content = text::trim(text);
   if (content.empty()) throw InputError("the file is empty");
@@ -47,14 +63,7 @@ results::Run read_text(std::string text, const Source& source) {
   json = find_json(text, head_bytes);
   if (auto run = read_tool_table(text, head_bytes, source)) return std::move(*run);
   if (json) return read_json(std::move(text), *json, source);
-  try {
-    return read_plain_text(text, source.options);
-  } catch (const InputError&) {
-    // It may be a program's output, with a tool's table or JSON far below.
-    if (auto run = read_tool_table(text, text.size(), source)) return std::move(*run);
-    if (const auto late = find_json(text, text.size())) return read_json(std::move(text), *late, source);
-    throw;
-  }
+  return read_table(std::move(text), source);
 }
 
 results::Run read_named(std::string bytes, const std::string& name, const Source& source) {

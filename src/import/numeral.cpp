@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 
 #include "support/text.hpp"
 
@@ -25,6 +26,7 @@ std::optional<Numeral> read_grouped(std::string_view text, char decimal) {
   Numeral numeral;
   std::size_t length = 0;
   std::size_t run = 0;
+  char used = '\0';  // the separator so far
   while (!text.empty()) {
     if (is_digit(text[0])) {
       plain[length++] = text[0];
@@ -35,6 +37,7 @@ std::optional<Numeral> read_grouped(std::string_view text, char decimal) {
     const std::size_t separator = separator_length(text, decimal);
     if (separator == 0) break;
     if (run > group_digits || run < (numeral.grouped ? 2U : 1U) || plain[0] == '0') return std::nullopt;
+    if (std::exchange(used, text[0]) != text[0] && numeral.grouped) return std::nullopt;
     if (text[0] == '.' || text[0] == ',') numeral.mark = mark_of(decimal);
     numeral.grouped = true;
     run = 0;

@@ -160,13 +160,8 @@ results::Run read_plain_rows(Rows& rows, const Options& options, const std::vect
   return Reader(rows, options, known_axes).read();
 }
 
-results::Run read_plain_text(std::string_view text, const Options& options) {
-  const auto start = find_plain_header(text);
-  if (!start) {
-    throw InputError(
-        "found neither JSON nor a table: a header and rows of numbers, separated by commas, semicolons, tabs or bars");
-  }
-  Sheet sheet(text, *start, nullptr, options.decimal);
+results::Run read_plain_text(std::string_view text, TableStart start, const Options& options) {
+  Sheet sheet(text, start, nullptr, options.decimal);
   bool has_rows = sheet.next();
   if (has_rows && is_units_row(sheet.cells())) {
     sheet.take_units();

@@ -47,6 +47,9 @@ std::vector<Line> lines_of(std::string_view text, char delimiter) {
                      .filled = cells.size() - static_cast<std::size_t>(std::ranges::count(cells, std::string_view())),
                      .has_number = std::ranges::any_of(cells, is_figure),
                      .starts_with_word = !is_figure(*first)});
+    // Of any amount of prose, only the last line can be a header.
+    const auto last = lines.end() - 1;
+    if (lines.size() > 1 && !last->has_number && !last[-1].has_number) lines.erase(last - 1);
   }
   return lines;
 }
@@ -69,7 +72,11 @@ std::vector<Candidate> candidates(std::string_view text, char delimiter) {
       !lines[1].starts_with_word) {
     found.push_back(candidate_at(0));
   }
-  std::erase_if(found, [](const Candidate& candidate) { return candidate.rows == 0; });
+  std::erase_if(found, [&](const Candidate& candidate) {
+    const std::string_view rest = text.substr(candidate.start.offset);
+    const bool is_split_otherwise = rest.find_first_of(delimiters) < rest.find_first_of("\r\n");
+    return candidate.rows == 0 || (candidate.columns == 1 && is_split_otherwise);
+  });
   return found;
 }
 

@@ -11,6 +11,11 @@ namespace {
 constexpr std::size_t preview_bytes = 1 << 16;
 constexpr std::size_t min_header_cells = 3;  // fewer may be a sentence with a comma
 
+std::size_t decimals_of(std::string_view cell) {
+  const auto mark = std::find_if_not(cell.rbegin(), cell.rend(), [](char c) { return is_digit(c); });
+  return mark != cell.rend() && (*mark == '.' || *mark == ',') ? static_cast<std::size_t>(mark - cell.rbegin()) : 0;
+}
+
 }  // namespace
 
 std::optional<TableStart> find_header(std::string_view text, std::size_t limit, const Recognizer& recognizes) {
@@ -84,18 +89,20 @@ void Sheet::require_prose() const {
                     is_cut ? "; the file is cut short" : ""));
 }
 
-// A file that is cut within its last number still has all its cells. It shows only where the numbers have one format.
+// A file that is cut within its last number still has all its cells. It shows only where numbers are padded to one
+// length, which a zero at the end of any of them proves.
 void Sheet::require_whole_last_cell() {
-  const std::string_view cell = cells_.back();
-  const auto mark = std::find_if_not(cell.rbegin(), cell.rend(), [](char c) { return is_digit(c); });
-  const bool has_mark = mark != cell.rend() && (*mark == '.' || *mark == ',');
-  const auto decimals = has_mark ? static_cast<std::size_t>(mark - cell.rbegin()) : 0;
-  if (!scanner_.row_has_line_end() && rows_alike_ >= 2 && last_decimals_ >= 2 && decimals < last_decimals_ &&
-      rows_alike_ == row_count_) {
+  const std::size_t decimals = decimals_of(cells_.back());
+  const auto is_padded = [&](std::string_view cell) {
+    return cell.ends_with('0') && decimals_of(cell) == fewest_decimals_;
+  };
+  if (!scanner_.row_has_line_end() && fewest_decimals_ >= 2 && decimals < fewest_decimals_ &&
+      (padded_decimals_ == fewest_decimals_ || std::ranges::any_of(cells_, is_padded))) {
     fail("the last number is shorter than those above it: the file is cut short, or else lacks its last line end");
   }
-  rows_alike_ = decimals == std::exchange(last_decimals_, decimals) ? rows_alike_ + 1 : 1;
-  ++row_count_;
+  if (cells_.back().empty()) return;
+  fewest_decimals_ = std::min(fewest_decimals_.value_or(decimals), decimals);
+  if (cells_.back().ends_with('0')) padded_decimals_ = decimals;
 }
 
 Sheet::Line Sheet::classify() {
@@ -107,7 +114,8 @@ Sheet::Line Sheet::classify() {
     if (cells_ == titles_) return Line::header;
     if (recognizes_ && cells_.size() >= min_header_cells && is_wordy(cells_)) {
       if (recognizes_(Header(cells_))) return Line::header;
-      if (after_break_) {
+      // A row that reports an error has no numbers either, but it has gaps.
+      if (after_break_ && std::none_of(cells_.begin() + 1, cells_.end() - 1, [](auto cell) { return cell.empty(); })) {
         foreign_width_ = cells_.size();
         in_prose_ = true;
         return Line::other;

@@ -59,10 +59,9 @@ class Sheet final : public Rows {
   Cells titles_;
   std::size_t first_titled_ = 0;
   std::size_t min_width_ = 0;
-  std::size_t foreign_width_ = 0;  // of the unwanted table that is being passed over
-  std::size_t row_count_ = 0;
-  std::size_t table_end_ = 0;                       // offset after the last row
-  std::size_t last_decimals_ = 0, rows_alike_ = 0;  // how many rows in succession ended in so many decimals
+  std::size_t foreign_width_ = 0;                                 // of the unwanted table that is being passed over
+  std::size_t table_end_ = 0;                                     // offset after the last row
+  std::optional<std::size_t> fewest_decimals_, padded_decimals_;  // in the last column
   bool on_row_ = false, on_header_ = false, after_break_ = false, in_prose_ = false;
 };
 

@@ -48,6 +48,11 @@ def test_nvbench_s_csv_takes_the_noise_that_follows_the_gpu_time(show):
     assert busy == pytest.approx({"mean": 2.5e-5, "sd": 5e-7, "count": 100})
 
 
+def test_nvbench_s_csv_tells_a_later_benchmark_s_axes_from_its_counts(show):
+    text = "Benchmark,Device,Skipped,GPU Time (sec),In,Items\na,0,No,1,,\nb,0,Yes,,I8,\nb,0,No,2,I16,4096\n"
+    assert show.times(text) == {"a": 1, "b[In=I8]": "skipped", "b[In=I16]": 2}
+
+
 @pytest.fixture
 def with_sidecar(warpgauge, tmp_path):
     def call(samples, stored="out/nvbench.json-bin/0.bin", name="nvbench.json"):

@@ -57,6 +57,7 @@ def test_a_missing_unit_is_asked_for(show):
 
 def test_series_with_round_results_are_still_series(show):
     assert show.times("n,a,b\n8,1.0,0.5\n", "--unit", "s") == {"table/a[n=8]": 1, "table/b[n=8]": 0.5}
+    assert show.times("n,a,b\n8.0,0.5,4.0\n", "--unit", "s") == {"table/a[n=8]": 0.5, "table/b[n=8]": 4}
 
 
 @pytest.mark.parametrize("text", ["n,p,a\n8,0.1,1.2345\n8,0.2,2.3456\n", "n,p,a\n8,1,12\n8,2,23\n"])

@@ -1,5 +1,6 @@
 // NVBench's --csv. Columns appear in the order of their first use, so later benchmarks' axes follow the results.
 #include <algorithm>
+#include <utility>
 
 #include "import/case_set.hpp"
 #include "import/formats.hpp"
@@ -57,11 +58,12 @@ class TableReader {
   }
 
   void read(int process) {
-    for (bool is_first = true; sheet_.next(); is_first = false) {
+    was_filled_.resize(header_.size());
+    while (sheet_.next()) {
       const bool is_skipped = is_one_of(sheet_.text(skipped_), {"Yes", "yes", "YES"});
       if (!is_skipped && !is_one_of(sheet_.text(skipped_), {"No", "no", "NO"}))
         sheet_.fail(skipped_, "expected Yes or No");
-      learn_roles(is_first && !is_skipped && benchmark_ < skipped_);
+      learn_roles();
       CaseSet::Entry entry = open();
       is_skipped ? entry.skip("NVBench's CSV gives no reason, and stores errors as skips too")
                  : add_results(entry, process);
@@ -95,11 +97,18 @@ class TableReader {
     }
   }
 
-  /// A column without a unit is an axis, unless the first row fills it: that row's axes stand before "Skipped".
-  void learn_roles(bool axes_are_known) {
+  /// A benchmark's first row fills all its axes, and new columns for them come before any for its results. Those of
+  /// the file's first row stand before "Skipped".
+  void learn_roles() {
+    const bool in_own_order = benchmark_ < skipped_;
+    const bool is_first_row = last_benchmark_.empty();
+    bool may_be_axis = std::exchange(last_benchmark_, sheet_.text(benchmark_)) != sheet_.text(benchmark_);
     for (std::size_t column = 0; column < header_.size(); ++column) {
-      if (roles_[column] != Role::unknown || sheet_.text(column).empty()) continue;
-      roles_[column] = axes_are_known && column > skipped_ ? Role::metric : Role::axis;
+      if (was_filled_[column] || sheet_.text(column).empty()) continue;
+      was_filled_[column] = true;
+      if (roles_[column] == Role::unknown) roles_[column] = may_be_axis ? Role::axis : Role::metric;
+      if (in_own_order && ((roles_[column] == Role::metric) || (is_first_row && column == skipped_)))
+        may_be_axis = false;
     }
   }
 
@@ -144,6 +153,8 @@ class TableReader {
   std::size_t benchmark_, skipped_;
   ColumnIndex device_, device_name_;
   std::vector<Role> roles_;
+  std::vector<bool> was_filled_;
+  std::string_view last_benchmark_;
   std::vector<Measurement> measurements_;
   std::vector<Axis> axes_;
 };

@@ -146,6 +146,7 @@ std::vector<Profile> profile_columns(Rows& rows) {
   for (std::size_t column = 0; column < profiles.size(); ++column) {
     read_title(rows.header()[column], profiles[column]);
     read_cells(rows, preview, column, profiles[column]);
+    profiles[column].names_setting &= !profiles[column].has_noise;  // a series may be named "sliding window"
   }
   return profiles;
 }

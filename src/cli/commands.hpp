@@ -9,6 +9,9 @@ void define_run(Command command);
 void define_doctor(Command command);
 void define_show(Command command);
 void define_compare(Command command);
+void define_ab(Command command);
+void define_baseline(Command command);
+void define_gate(Command command);
 void define_reference(Command command);
 
 }  // namespace wg::cli

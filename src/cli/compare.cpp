@@ -1,10 +1,9 @@
-#include <algorithm>
-#include <filesystem>
 #include <future>
 
 #include "cli/commands.hpp"
 #include "cli/import_options.hpp"
 #include "cli/verdict_options.hpp"
+#include "driver/result_files.hpp"
 
 namespace wg::cli {
 namespace {
@@ -17,22 +16,8 @@ struct Arguments {
   VerdictOutput output;
 };
 
-/// The file itself, or those directly in a folder that are not hidden.
-std::vector<std::string> files_at(const std::string& path) {
-  if (std::error_code ignored; !std::filesystem::is_directory(path, ignored)) return {path};
-  std::vector<std::string> files;
-  for (const auto& entry : std::filesystem::directory_iterator(path)) {
-    if (entry.is_regular_file() && !entry.path().filename().string().starts_with('.')) files.push_back(entry.path());
-  }
-  if (files.empty()) throw InputError(path + ": the folder holds no files");
-  std::ranges::sort(files);
-  return files;
-}
-
 verdict::Side load_side(const std::string& path, const import::Options& options) {
-  std::vector<results::Run> runs;
-  for (const std::string& file : files_at(path)) runs.push_back(import::load(file, options));
-  return verdict::side_of(runs);
+  return verdict::side_of(driver::load_all(path, options));
 }
 
 std::pair<verdict::Side, verdict::Side> load_sides(const Arguments& arguments) {
@@ -57,7 +42,7 @@ void define_compare(Command command) {
   command.option("REF", arguments.old_path, "The old results: a file, or a folder of repeated runs",
                  Presence::required);
   command.option("CMP", arguments.new_path, "The new results, unless REF holds both sides");
-  add_options(command, arguments.rules);
+  add_options(command, arguments.rules, "2%");
   add_options(command, arguments.import);
   add_options(command, arguments.output);
 }

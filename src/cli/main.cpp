@@ -6,6 +6,9 @@ int main(int argc, char** argv) {
     define_run(program.subcommand("run", "Measure benchmark programs"));
     define_show(program.subcommand("show", "Print a results file, ours or another tool's"));
     define_compare(program.subcommand("compare", "Judge new results against old ones"));
+    define_ab(program.subcommand("ab", "Measure two programs or git revisions in turns, until each case is decided"));
+    define_baseline(program.subcommand("baseline", "Record baselines, or accept an intended change"));
+    define_gate(program.subcommand("gate", "Measure, and judge against baselines"));
     define_reference(
         program.subcommand("reference", "Set each kernel beside its vendor library and the hardware's limit"));
     define_doctor(program.subcommand("doctor", "Check that this machine is fit to measure on"));

@@ -32,10 +32,10 @@ double parse_margin(const std::string& text) {
   return margin;
 }
 
-void add_options(Command& command, verdict::Rules& rules) {
-  command.add("--margin [CASE=]SIZE",
-              text::format("Changes within this are SAME (default {}%). With CASE, for the cases that it matches",
-                           100 * rules.margin),
+void add_options(Command& command, verdict::Rules& rules, std::string_view default_margin) {
+  command.add("--margin,--tolerance [CASE=]SIZE",
+              text::format("Changes within this are SAME (default {}). With CASE, for the cases that it matches",
+                           default_margin),
               true, Presence::optional, [&rules](const std::string& text) {
                 const auto equals = text.rfind('=');
                 if (equals == std::string::npos) return void(rules.margin = parse_margin(text));
@@ -51,6 +51,12 @@ void add_options(Command& command, VerdictOutput& output) {
   command.flag("--all", output.all_rows, "Print every row of a long table, not only the worst");
   command.option("--markdown FILE", output.markdown_file, "Also write Markdown for a pull-request comment");
   command.option("--junit FILE", output.junit_file, "Also write JUnit XML");
+}
+
+void require_writable(const VerdictOutput& output) {
+  for (const auto& file : {output.markdown_file, output.junit_file}) {
+    if (file) wg::require_writable(*file);
+  }
 }
 
 ExitCode conclude(const verdict::Comparison& comparison, const VerdictOutput& output) {

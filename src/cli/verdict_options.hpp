@@ -22,9 +22,11 @@ struct VerdictOutput {
 /// A margin or tolerance: "2%" or 0.02. Throws InputError.
 double parse_margin(const std::string& text);
 
-/// The help gives `rules.margin` as the default.
-void add_options(Command& command, verdict::Rules& rules);
+void add_options(Command& command, verdict::Rules& rules, std::string_view default_margin);
 void add_options(Command& command, VerdictOutput& output);
+
+/// Throws the InputError that `conclude` would, before there are measurements to lose.
+void require_writable(const VerdictOutput& output);
 
 /// Prints the comparison, writes the files asked for, and returns its exit code.
 ExitCode conclude(const verdict::Comparison& comparison, const VerdictOutput& output);

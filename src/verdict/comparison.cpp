@@ -18,8 +18,9 @@ using results::Status;
 constexpr stats::Risk busy_risk{.above = 0.01, .below = 0.005};
 constexpr stats::Risk span_risk{.above = 0.002, .below = 0.001};
 
+/// The old side's margin counts before the new side's, so that a change cannot loosen its own gate.
 double margin_for(const Measurement& old, const Measurement& now, const Rules& rules) {
-  double margin = now.margin.value_or(old.margin.value_or(rules.margin));
+  double margin = old.margin.value_or(now.margin.value_or(rules.margin));
   for (const CaseMargin& special : rules.case_margins) {
     if (now.name.matches(special.pattern)) margin = special.margin;
   }
@@ -27,8 +28,7 @@ double margin_for(const Measurement& old, const Measurement& now, const Rules& r
 }
 
 Change change_between(stats::Estimate old, stats::Estimate now, const Method& method, bool same_card, double margin) {
-  Change change{.margin = margin,
-                .band = std::max(margin, method.unit == "s" ? resolution(method.timer) / old.value : 0)};
+  Change change{.margin = margin, .resolution = method.unit == "s" ? resolution(method.timer) / old.value : 0};
   change.set_values(old.value, now.value, method.higher_is_better);
   change.log_ratio.variance = old.variance + now.variance + stats::Variance{same_card ? 0 : card_variance};
   return change;
@@ -48,7 +48,9 @@ Row measured_row(const Measurement& old, const Measurement& now, const Rules& ru
     return stats::Estimate{.value = controlled ? *side.controlled : side.busy.value, .variance = side.busy.variance};
   };
   const double margin = margin_for(old, now, rules);
-  Row row{.name = now.name, .unit = now.method.unit, .processes = std::min(old.processes, now.processes)};
+  Row row{.name = now.name,
+          .unit = now.method.unit,
+          .processes = old.processes > 0 ? std::min(old.processes, now.processes) : now.processes};
   row.busy = change_between(time(old), time(now), now.method, same_card, margin);
   if (!controlled && old.span && now.span && old.span->value > 0 && now.span->value > 0) {
     row.span = change_between(*old.span, *now.span, now.method, same_card, std::max(margin, rules.span_margin));
@@ -75,9 +77,12 @@ Row vanished(const Measurement& old) {
   return unjudged(old, Verdict::missing, "the new side has no such case");
 }
 
-/// A set-up that fails or skips names no variant, and stands for all of them.
-bool stops_point(const Measurement& measurement) {
-  return measurement.name.variant.empty() && measurement.status != Status::ok;
+std::string origin_of(const Side& side) {
+  std::vector<std::string> parts;
+  if (!side.commit.empty()) parts.push_back("commit " + side.commit);
+  if (!side.date.empty()) parts.push_back(side.date);
+  if (side.runs > 1) parts.push_back(text::format("{} runs", side.runs));
+  return text::join(parts, ", ");
 }
 
 void compare_settings(const Side& old, const Side& now, Comparison& comparison) {
@@ -103,10 +108,10 @@ void decide_quantity(std::vector<Row>& rows, std::optional<Change> Row::* quanti
     const double half_width = stats::half_width(change.log_ratio.variance);
     change.low = std::expm1(change.log_ratio.value - half_width);
     change.high = std::expm1(change.log_ratio.value + half_width);
-    const bool changed = *is_significant++ && std::abs(change.fraction()) > change.margin;
-    change.verdict = Verdict::unsure;
+    const double reach = std::max(change.high, -change.low);
+    const bool changed = *is_significant++ && std::abs(change.fraction()) > change.margin && reach > change.resolution;
+    change.verdict = reach <= change.band() ? Verdict::same : Verdict::unsure;
     if (changed) change.verdict = change.fraction() > 0 ? Verdict::slow : Verdict::fast;
-    if (change.low >= -change.band && change.high <= change.band) change.verdict = Verdict::same;
   }
 }
 
@@ -117,7 +122,7 @@ std::string advice(const Row& row) {
   const Change& change = *row.busy;
   const double size = std::abs(change.fraction());
   const double wanted =
-      size > change.margin ? std::max(size / significant_from, change.band - size) : change.band - size;
+      size > change.margin ? std::max(size / significant_from, change.band() - size) : change.band() - size;
   const double shrink = stats::half_width(change.log_ratio.variance) / wanted;
   const double processes = std::max(row.processes + 1.0, std::ceil(row.processes * shrink * shrink));
   const std::string margin = units::percent(std::ceil(1000 * std::max(change.high, -change.low)) / 1000, 1);
@@ -149,7 +154,7 @@ ExitCode Comparison::exit_code() const {
 }
 
 Comparison match(const Side& old, const Side& now, const Rules& rules) {
-  Comparison comparison{.rules = rules, .old_origin = old.origin, .new_origin = now.origin, .notes = now.notes};
+  Comparison comparison{.rules = rules, .old_origin = origin_of(old), .new_origin = origin_of(now), .notes = now.notes};
   compare_settings(old, now, comparison);
 
   std::unordered_map<std::string, std::size_t> position(now.cases.size());
@@ -161,13 +166,13 @@ Comparison match(const Side& old, const Side& now, const Rules& rules) {
     auto found = position.find(before.name.key());
     if (found == position.end()) {
       found = position.find(before.name.point());
-      if (found != position.end() && !stops_point(now.cases[found->second])) found = position.end();
+      if (found != position.end() && !now.cases[found->second].stops_point()) found = position.end();
     }
     if (found != position.end()) {
       matched[found->second] = true;
       comparison.rows.emplace_back(row_for(&before, now.cases[found->second], rules)).name.variant =
           before.name.variant;
-    } else if (stops_point(before)) {
+    } else if (before.stops_point()) {
       old_stopped_points.emplace(before.name.point(), &before);
     } else {
       comparison.rows.push_back(vanished(before));
@@ -184,7 +189,7 @@ Comparison match(const Side& old, const Side& now, const Rules& rules) {
   }
   for (const Measurement& before : old.cases) {
     const bool unmet =
-        stops_point(before) && old_stopped_points.contains(before.name.key()) && !resumed.contains(&before);
+        before.stops_point() && old_stopped_points.contains(before.name.key()) && !resumed.contains(&before);
     if (unmet) comparison.rows.push_back(vanished(before));
   }
   return comparison;

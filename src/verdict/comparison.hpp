@@ -36,7 +36,7 @@ struct Change {
   double new_value = 0;
   stats::Estimate log_ratio;
   double margin = 0;
-  double band = 0;  // the margin, widened to the timer's resolution
+  double resolution = 0;  // the timer's, as a fraction
 
   Verdict verdict = Verdict::unsure;
   double low = 0, high = 0;  // the 95% interval
@@ -44,7 +44,9 @@ struct Change {
   /// Sets both values, and the log ratio that they give.
   void set_values(double old, double now, bool higher_is_better);
   double fraction() const;
-  bool may_hide_slowdown() const { return verdict == Verdict::unsure && high > band; }
+  /// What counts as SAME.
+  double band() const { return margin + resolution; }
+  bool may_hide_slowdown() const { return verdict == Verdict::unsure && high > band(); }
 };
 
 struct Row {

@@ -119,6 +119,8 @@ void add_setting(const Run& run, Side& side) {
     if (!device.card.empty()) add({.name = "card", .value = device.card});
   }
   std::ranges::for_each(run.toolchain, add);
+  if (side.commit.empty()) side.commit = run.commit;
+  if (side.date.empty()) side.date = run.date;
   for (const std::string& note : run.notes) {
     if (std::ranges::find(side.notes, note) == side.notes.end()) side.notes.push_back(note);
   }
@@ -154,6 +156,11 @@ std::string CaseName::key() const {
 bool CaseName::matches(std::string_view pattern) const {
   return text::matches(pattern, benchmark) || text::matches(pattern, results::id(benchmark, variant, {})) ||
          text::matches(pattern, id());
+}
+
+bool CaseName::matches_any(const std::vector<std::string>& patterns) const {
+  return patterns.empty() ||
+         std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches(pattern); });
 }
 
 Method Method::of(const Run& run, const Case& measured) {
@@ -203,11 +210,7 @@ Side side_of(std::span<const Run> runs) {
   }
 
   for (const Run& run : runs) add_setting(run, side);
-  std::vector<std::string> origin;
-  if (!runs.empty() && !runs.front().commit.empty()) origin.push_back("commit " + runs.front().commit);
-  if (!runs.empty() && !runs.front().date.empty()) origin.push_back(runs.front().date);
-  if (runs.size() > 1) origin.push_back(text::format("{} runs", runs.size()));
-  side.origin = text::join(origin, ", ");
+  side.runs = runs.size();
   return side;
 }
 

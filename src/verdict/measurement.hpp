@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,7 +26,12 @@ struct CaseName {
   std::string point() const { return CaseName{benchmark, "", axes}.key(); }
   /// Is `pattern` this id, its benchmark, or its benchmark/variant? `*` stands for any text.
   bool matches(std::string_view pattern) const;
+  /// True also where there are no patterns.
+  bool matches_any(const std::vector<std::string>& patterns) const;
 };
+
+/// The points (see CaseName::point) that need more rounds. Absent means all.
+using OpenPoints = std::optional<std::set<std::string>>;
 
 /// How a case was measured.
 struct Method {
@@ -57,13 +63,17 @@ struct Measurement {
   stats::Estimate busy;
   std::optional<stats::Estimate> span;
   std::optional<double> controlled;  // the busy time corrected for clock and ramp, where a source gives it
-  int processes = 0;
+  int processes = 0;                 // 0 where unknown
+
+  /// A set-up that fails or skips names no variant, and stands for all of them.
+  bool stops_point() const { return name.variant.empty() && status != results::Status::ok; }
 };
 
 struct Side {
   std::vector<Measurement> cases;
   results::Labels setting;  // device, tool, driver, toolkit and libraries
-  std::string origin;       // commit and date
+  std::string commit, date;
+  std::size_t runs = 1;
   std::vector<std::string> notes;
 };
 

@@ -64,17 +64,20 @@ void pair_up(const Pairings& pairings, Quantity quantity, std::vector<Row>& rows
 /// Stopping asks for more than the verdict does. Else a change near the margin would get several chances to pass.
 bool is_clear(const Change& change) {
   constexpr double stricter = 1.3;  // a 95% interval becomes about a 99% one
+  const double size = std::abs(change.fraction());
   switch (change.verdict) {
     case Verdict::slow: return change.low > change.margin;
     case Verdict::fast: return change.high < -change.margin;
-    case Verdict::same: return std::abs(change.fraction()) + stricter * (change.high - change.low) / 2 <= change.band;
+    case Verdict::same:
+      return size + stricter * (change.high - change.low) / 2 <= change.band() &&
+             size <= std::max(change.margin, change.resolution);
     default: return false;
   }
 }
 
 bool needs_rounds(const Row& row) {
   if (!row.busy) return false;
-  const bool span_is_suspect = row.span && row.span->fraction() > row.span->band && !is_clear(*row.span);
+  const bool span_is_suspect = row.span && row.span->fraction() > row.span->band() && !is_clear(*row.span);
   return !is_clear(*row.busy) || span_is_suspect;
 }
 

@@ -2,9 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
-#include <set>
-#include <string>
 
 #include "results/model.hpp"
 #include "verdict/comparison.hpp"
@@ -19,18 +16,15 @@ struct PairedRuns {
 /// Like `compare`, but on the differences within pairs, from which whatever drifts has cancelled.
 Comparison compare_paired(const PairedRuns& runs, const Rules& rules);
 
-/// The points (see CaseName::point) that need more rounds. Absent means all.
-using OpenPoints = std::optional<std::set<std::string>>;
-
 /// What is measured before each look. A round costs less than a process, so more rounds come first.
 struct Look {
   bool fresh_processes = false;
   int rounds = 0;  // further ones in each process
 };
-inline constexpr std::array<Look, 5> looks{{{true, 1}, {false, 1}, {false, 2}, {false, 4}, {true, 8}}};
+inline constexpr std::array<Look, 5> looks{{{true, 2}, {false, 2}, {false, 4}, {false, 8}, {true, 16}}};
 
 /// Measures further rounds of the open points for look number `look`, and returns all that is measured so far.
-using TakeLook = std::function<PairedRuns(int look, const OpenPoints& open)>;
+using TakeLook = std::function<const PairedRuns&(int look, const OpenPoints& open)>;
 
 /// Takes up to `rules.looks` looks. A point drops out once its verdicts are clear.
 Comparison judge_in_looks(const TakeLook& take_look, const Rules& rules);

@@ -209,3 +209,15 @@ def test_a_slow_mode_that_becomes_more_frequent_is_slow_although_the_median_stay
         return case("a", 0, rounds=[{"busy": {"samples_ns": [1e5] * (200 - slow) + [1.5e5] * slow}}] * 6)
 
     assert verdicts(compare([launches(4)], [launches(40)], "--format", "json")) == {"a": "SLOW"}
+
+
+def test_a_file_that_is_read_in_pieces_gives_what_a_whole_reading_does(warpgauge, tmp_path):
+    cases = [case(f"k{index}", 10 + index, notes=["x" * 3000]) for index in range(1000)]
+    text = warpgauge("show", write(tmp_path / "whole.json", cases), "--format", "json").out
+    pieces = tmp_path / "pieces.json"
+    pieces.write_text(text)
+    rows = warpgauge("compare", "whole.json", pieces, "--format", "json").json()["rows"]
+    assert [(row["id"], row["change"]) for row in rows] == [(each["benchmark"], 0) for each in cases]
+    for spoilt, message in [(text.replace('"k999"', '"k0"'), "cases[999]: k0 appears twice"), (text[:-9], "cut short")]:
+        pieces.write_text(spoilt)
+        assert message in warpgauge("compare", "whole.json", pieces).err

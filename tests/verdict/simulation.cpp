@@ -91,7 +91,7 @@ verdict::Side measure_side(Device& device, int processes, double slowdown) {
 verdict::Comparison take_turns(Device& device, const verdict::Rules& rules, double slowdown) {
   verdict::PairedRuns runs{device.blank_run(), device.blank_run()};
   std::vector<std::array<std::vector<double>, 2>> processes;
-  const auto take_look = [&](int number, const verdict::OpenPoints& open) {
+  const auto take_look = [&](int number, const verdict::OpenPoints& open) -> const verdict::PairedRuns& {
     const verdict::Look& look = verdict::looks.at(static_cast<std::size_t>(number));
     for (int pair = 0; look.fresh_processes && pair < pairs; ++pair) {
       processes.push_back({device.start_process(0), device.start_process(slowdown)});

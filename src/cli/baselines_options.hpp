@@ -1,0 +1,11 @@
+// The options that gate and baseline share.
+#pragma once
+
+#include "cli/command.hpp"
+#include "driver/baselines_job.hpp"
+
+namespace wg::cli {
+
+void add_options(Command& command, driver::JobOptions& options);
+
+}  // namespace wg::cli

@@ -1,0 +1,52 @@
+#include "cli/baselines_options.hpp"
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "cli/progress_bar.hpp"
+#include "cli/verdict_options.hpp"
+#include "support/text.hpp"
+
+namespace wg::cli {
+namespace {
+
+struct Arguments {
+  driver::JobOptions job;
+  bool list = false;
+  bool no_validity = false;
+  verdict::Rules rules{.margin = 0};  // 0: the usual one for the kind of file
+  VerdictOutput output;
+};
+
+verdict::Comparison judge(driver::BaselinesJob& job, verdict::Rules rules) {
+  if (rules.margin == 0) rules.margin = job.usual_margin();
+  ProgressBar bar;
+  return job.gate(rules, std::bind_front(&ProgressBar::show, &bar));
+}
+
+ExitCode gate(const Arguments& arguments) {
+  driver::JobOptions options = arguments.job;
+  options.check_validity = !arguments.no_validity;
+  const auto job = open_baselines(options, driver::Purpose::gate);
+  if (arguments.list) {
+    for (const std::string& line : job->list()) print(text::printable(line) + "\n");
+    return ExitCode::passed;
+  }
+  require_writable(arguments.output);
+  return conclude(judge(*job, arguments.rules), arguments.output);
+}
+
+}  // namespace
+
+void define_gate(Command command) {
+  Arguments& arguments = command.action(gate);
+  command.option("BASELINES", arguments.job.file, "A baselines file, or a folder with one for each GPU model",
+                 Presence::required);
+  command.option("PROGRAM", arguments.job.recipe.programs,
+                 "Measure these in place of the programs that the file names");
+  command.flag("-l,--list", arguments.list, "List the baselines and measure nothing");
+  command.flag("--no-validity", arguments.no_validity, "Gate on the numbers alone, whatever the GPU's state");
+  add_options(command, arguments.job);
+  add_options(command, arguments.rules, "2%, or 10% for a baselines.json of printing programs");
+  add_options(command, arguments.output);
+}
+
+}  // namespace wg::cli

@@ -29,7 +29,7 @@ find_library(WARPGAUGE_CUPTI_LIBRARY cupti REQUIRED
              HINTS ${CUDAToolkit_LIBRARY_DIR} ${CUDAToolkit_LIBRARY_ROOT}/extras/CUPTI/lib64)
 find_path(WARPGAUGE_CUPTI_INCLUDE cupti_activity.h REQUIRED
           HINTS ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_LIBRARY_ROOT}/extras/CUPTI/include)
-find_path(WARPGAUGE_NVML_INCLUDE nvml.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
+find_path(WARPGAUGE_NVML_INCLUDE nvml.h HINTS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES nvidia/cu13/include)
 if(NOT WARPGAUGE_NVML_INCLUDE)
   message(FATAL_ERROR "This CUDA toolkit lacks nvml.h. Run `pip install nvidia-nvml-dev` and name the header's folder "
                       "in -DWARPGAUGE_NVML_INCLUDE=..., or build with ./dev, which does both.")

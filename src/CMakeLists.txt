@@ -7,7 +7,7 @@ foreach(header rapidjson/reader.h CLI/App.hpp fmt/core.h xxhash.h boost/math/dis
   list(APPEND dependency_includes ${${variable}})
 endforeach()
 
-warpgauge_glob(sources support results stats protocol gpu worker import verdict driver report cli)
+warpgauge_glob(sources support results stats protocol gpu worker import verdict driver local report cli)
 list(FILTER sources EXCLUDE REGEX "/src/cli/main.cpp$")
 if(WARPGAUGE_HAS_CUDA)
   list(FILTER sources EXCLUDE REGEX "/src/gpu/no_cuda/")

@@ -31,10 +31,12 @@ std::string commit_at(const std::string& folder) try {
 
 }  // namespace
 
+results::Run new_run() { return {.date = utc_now(), .toolchain = {{"warpgauge", std::string(version)}}}; }
+
 results::Run new_run(const Program& program) {
-  return {.date = utc_now(),
-          .commit = commit_at(std::filesystem::path(program.name()).parent_path()),
-          .toolchain = {{"warpgauge", std::string(version)}}};
+  results::Run run = new_run();
+  run.commit = commit_at(std::filesystem::path(program.name()).parent_path());
+  return run;
 }
 
 void note_unchecked_rules(results::Run& run) {

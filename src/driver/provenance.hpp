@@ -5,7 +5,9 @@
 
 namespace wg::driver {
 
-/// A run with no cases yet: today's date, our version, and the commit of the checkout that `program` lies in.
+/// A run with no cases yet: today's date and our version.
+results::Run new_run();
+/// The same with the commit of the checkout that `program` lies in.
 results::Run new_run(const Program& program);
 
 /// Notes the rules of the run's policy that its GPU rounds had no reading for.

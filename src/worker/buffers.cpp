@@ -1,5 +1,7 @@
 #include "worker/buffers.hpp"
 
+#include "support/text.hpp"
+
 namespace wg::worker {
 
 using detail::Role;
@@ -11,6 +13,38 @@ Scan scan_of(const Storage& storage, Scan::Kind kind) {
           .element = storage.element,
           .count = storage.bytes / gpu::size_of(storage.element),
           .data = storage.data};
+}
+
+double mean_magnitude(const Storage& storage, const void* values, std::uint8_t poison) {
+  Scan scan = scan_of(storage, Scan::Kind::magnitude);
+  scan.data = const_cast<void*>(values);
+  scan.poison = poison;
+  const gpu::Tally tally = storage.platform->run(scan);
+  return tally.count > 0 ? tally.sum / static_cast<double>(tally.count) : 0;
+}
+
+gpu::Tally mismatches(const Storage& storage, const void* actual, const void* truth, double scale,
+                      std::uint8_t poison) {
+  Scan scan = scan_of(storage, Scan::Kind::compare);
+  scan.data = const_cast<void*>(actual);
+  scan.other = truth;
+  scan.poison = poison;
+  scan.tolerance = storage.tolerance;
+  scan.tolerance.absolute += storage.tolerance.relative * scale;
+  return storage.platform->run(scan);
+}
+
+std::runtime_error wrong(const Storage& storage, const void* actual, const void* truth, const gpu::Tally& tally,
+                         std::string_view source) {
+  const auto first_of = [&](const void* data) {
+    const unsigned size = gpu::size_of(storage.element);
+    std::uint64_t bits = 0;
+    storage.platform->copy(&bits, static_cast<const char*>(data) + tally.first * size, size);
+    return gpu::decode(storage.element, bits);
+  };
+  return std::runtime_error(text::format("{} is wrong in {} of {} elements: [{}] is {:.9g}, and {} gives {:.9g}",
+                                         storage.name, tally.count, scan_of(storage, {}).count, tally.first,
+                                         first_of(actual), source, first_of(truth)));
 }
 
 // As floating point, 0xFF bytes are NaN, and 0x7F bytes are NaN or huge.

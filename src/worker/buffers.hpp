@@ -36,4 +36,15 @@ class Buffers {
 /// A scan of all of `storage`.
 gpu::Scan scan_of(const detail::Storage& storage, gpu::Scan::Kind kind);
 
+/// The mean of |values|, which are as many as `storage` has.
+double mean_magnitude(const detail::Storage& storage, const void* values, std::uint8_t poison);
+
+/// Where `actual` is outside `storage`'s tolerance of `truth`, whose mean magnitude is `scale`.
+gpu::Tally mismatches(const detail::Storage& storage, const void* actual, const void* truth, double scale,
+                      std::uint8_t poison);
+
+/// The error for those mismatches, with the first of them and the `source` of the truth.
+std::runtime_error wrong(const detail::Storage& storage, const void* actual, const void* truth, const gpu::Tally& tally,
+                         std::string_view source);
+
 }  // namespace wg::worker

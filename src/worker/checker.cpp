@@ -54,37 +54,19 @@ void Checker::derive_truth(std::uint64_t seed) {
     const Output& output = outputs_[i];
     if (output.check == Check::reference) platform.copy(output.truth, output.storage->data, output.storage->bytes);
     if (output.truth == nullptr || output.storage->tolerance.relative == 0) continue;
-    Scan scan = scan_of(*output.storage, Scan::Kind::magnitude);
-    scan.data = output.truth;
-    scan.poison = buffers_.poison();
     // The largest over the seeds so far: a lone sum that happens to cancel says nothing of its rounding errors.
-    const gpu::Tally tally = platform.run(scan);
-    if (tally.count > 0) scales_[i] = std::max(scales_[i], tally.sum / static_cast<double>(tally.count));
+    scales_[i] = std::max(scales_[i], mean_magnitude(*output.storage, output.truth, buffers_.poison()));
   }
 }
 
 gpu::Tally Checker::compare(std::size_t index, void* actual) {
-  const Storage& storage = *outputs_[index].storage;
-  Scan scan = scan_of(storage, Scan::Kind::compare);
-  scan.data = actual;
-  scan.other = outputs_[index].truth;
-  scan.poison = buffers_.poison();
-  scan.tolerance = storage.tolerance;
-  scan.tolerance.absolute += storage.tolerance.relative * scales_[index];
-  return setup_.platform.run(scan);
+  return mismatches(*outputs_[index].storage, actual, outputs_[index].truth, scales_[index], buffers_.poison());
 }
 
 void* Checker::saved_copy(const Storage& storage) {
   void* copy = setup_.arena.allocate(storage.bytes);
   setup_.platform.copy(copy, storage.data, storage.bytes);
   return copy;
-}
-
-double Checker::element(const Storage& storage, const void* data, std::uint64_t index) {
-  const unsigned size = gpu::size_of(storage.element);
-  std::uint64_t bits = 0;
-  setup_.platform.copy(&bits, static_cast<const char*>(data) + index * size, size);
-  return gpu::decode(storage.element, bits);
 }
 
 /// Finding the cause overwrites the outputs, so those that disagree are set aside first.
@@ -112,10 +94,7 @@ void Checker::require_right(const std::vector<std::size_t>& indices) {
     if (tally.count == 0) continue;
     if (stale[i]) throw std::runtime_error(storage.name + " is stale: it holds the answer for earlier inputs");
     const std::string source = outputs_[index].check == Check::expected ? "expect()" : reference_->who.variant;
-    throw std::runtime_error(text::format("{} is wrong in {} of {} elements: [{}] is {:.9g}, and {} gives {:.9g}",
-                                          storage.name, tally.count, scan_of(storage, {}).count, tally.first,
-                                          element(storage, actual, tally.first), source,
-                                          element(storage, outputs_[index].truth, tally.first)));
+    throw wrong(storage, actual, outputs_[index].truth, tally, source);
   }
 }
 

@@ -39,7 +39,6 @@ class Checker {
   void require_right(const std::vector<std::size_t>& indices);
   void require_written(const detail::Launcher& launcher, const detail::Storage& storage);
   void* saved_copy(const detail::Storage& storage);
-  double element(const detail::Storage& storage, const void* data, std::uint64_t index);
 
   detail::Setup& setup_;
   Buffers& buffers_;

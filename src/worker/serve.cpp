@@ -37,9 +37,9 @@ void serve(protocol::Channel& channel, Engine& engine) {
 
 }  // namespace
 
-void serve_if_asked() {
+bool serve_if_asked() {
   const char* variable = std::getenv(protocol::socket_variable);
-  if (variable == nullptr) return;
+  if (variable == nullptr) return false;
   const auto socket = static_cast<int>(text::to_integer(variable).value_or(-1));
   ::unsetenv(protocol::socket_variable);  // a program that a benchmark starts is no worker
   ::fcntl(socket, F_SETFD, FD_CLOEXEC);
@@ -47,7 +47,8 @@ void serve_if_asked() {
   ::prctl(PR_SET_TIMERSLACK, 1000);    // rests are fractions of a millisecond
 
   protocol::Channel channel{Descriptor(socket)};
-  Engine engine;  // never destroyed: the system frees a GPU's memory quicker, and after a fault too
+  static Engine& engine =
+      *new Engine;  // never destroyed: the system frees a GPU's memory quicker, and after a fault too
   try {
     serve(channel, engine);
   } catch (const std::exception& error) {
@@ -55,7 +56,7 @@ void serve_if_asked() {
     std::fflush(nullptr);
     std::_Exit(EXIT_FAILURE);
   }
-  std::exit(EXIT_SUCCESS);  // runs the exit handlers of profilers and sanitizers
+  return true;
 }
 
 }  // namespace wg::worker

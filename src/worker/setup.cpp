@@ -11,6 +11,9 @@ namespace {
 using detail::Role;
 using detail::Storage;
 
+constexpr std::array<std::string_view, 8> precision_names{
+    "", "fp32", "fp64", "tensor_fp64", "tensor_tf32", "tensor_fp16", "tensor_fp8", "tensor_int8"};
+
 void require(bool holds, const std::string& otherwise) {
   if (!holds) throw std::invalid_argument(otherwise);
 }
@@ -21,6 +24,12 @@ double amount(double count, std::string_view of) {
 }
 
 }  // namespace
+
+Precision detail::precision_named(std::string_view name) {
+  const auto* const found = std::ranges::find(precision_names, name);
+  require(found != precision_names.end(), text::format("there is no precision '{}'", name));
+  return static_cast<Precision>(found - precision_names.begin());
+}
 
 Tolerance detail::default_tolerance(Element element) {
   switch (element) {
@@ -122,10 +131,8 @@ void Case::set_bytes(double count) { setup_->work.bytes = amount(count, "bytes")
 void Case::set_items(double count) { setup_->work.items = amount(count, "items"); }
 
 void Case::set_flops(double count, Precision precision) {
-  constexpr std::array peaks{"",           "fp32",       "fp64", "tensor_fp64", "tensor_tf32", "tensor_fp16",
-                             "tensor_fp8", "tensor_int8"};
   setup_->work.flops = amount(count, "operations");
-  setup_->work.precision = peaks.at(static_cast<std::size_t>(precision));
+  setup_->work.precision = precision_names.at(static_cast<std::size_t>(precision));
 }
 
 void Case::skip(std::string_view reason) { throw detail::Skip{std::string(reason)}; }

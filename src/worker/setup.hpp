@@ -65,6 +65,9 @@ struct Setup {
   void add_launcher(Launcher launcher);
 };
 
+/// By the name of its peak, such as "tensor_fp16". Throws for any other.
+Precision precision_named(std::string_view name);
+
 /// Loose enough for sums taken in another order, and for FP32 products rounded once to the element type.
 Tolerance default_tolerance(Element element);
 

@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/import_options.hpp"
 #include "cli/output.hpp"
+#include "cli/verdict_options.hpp"
 #include "report/reference_page.hpp"
 #include "report/run_page.hpp"
 
@@ -16,15 +17,6 @@ struct Arguments {
   import::Options import;
   Format format = Format::terminal;
 };
-
-results::Peak parse_peak(const std::string& text) {
-  const auto equals = text.find('=');
-  if (equals == std::string::npos || equals == 0) throw InputError("write NAME=VALUE, such as memory=3.35e12");
-  results::Peak peak{.name = text.substr(0, equals), .source = "--peak"};
-  parse_value(text.substr(equals + 1), peak.per_second);
-  if (peak.per_second < 1e6) throw InputError("give bytes or operations per second, such as memory=3.35e12");
-  return peak;
-}
 
 ExitCode reference(const Arguments& arguments) {
   const results::Run run = import::load(arguments.results, arguments.import);
@@ -55,10 +47,7 @@ void define_reference(Command command) {
   Arguments& arguments = command.action(reference);
   command.option("RESULTS", arguments.results, "A results file", Presence::required);
   command.option("REFERENCES", arguments.references, "A file with the references, if RESULTS lacks them");
-  command.option("--against VARIANT", arguments.options.against, "Take this variant as the reference");
-  command.add("--peak NAME=VALUE", "A limit of the device per second: memory in bytes, or a precision in operations",
-              true, Presence::optional,
-              [&arguments](const std::string& text) { arguments.options.peaks.push_back(parse_peak(text)); });
+  add_options(command, arguments.options);
   add_options(command, arguments.import);
   command.option("--format FORMAT", arguments.format, "One of: " + all_names<Format>());
 }

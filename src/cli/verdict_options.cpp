@@ -20,6 +20,15 @@ std::string render(const verdict::Comparison& comparison, VerdictFormat format, 
   return page.text();
 }
 
+results::Peak parse_peak(const std::string& text) {
+  const auto equals = text.find('=');
+  if (equals == std::string::npos || equals == 0) throw InputError("write NAME=VALUE, such as memory=3.35e12");
+  results::Peak peak{.name = text.substr(0, equals), .source = "--peak"};
+  parse_value(text.substr(equals + 1), peak.per_second);
+  if (peak.per_second < 1e6) throw InputError("give bytes or operations per second, such as memory=3.35e12");
+  return peak;
+}
+
 }  // namespace
 
 double parse_margin(const std::string& text) {
@@ -51,6 +60,13 @@ void add_options(Command& command, VerdictOutput& output) {
   command.flag("--all", output.all_rows, "Print every row of a long table, not only the worst");
   command.option("--markdown FILE", output.markdown_file, "Also write Markdown for a pull-request comment");
   command.option("--junit FILE", output.junit_file, "Also write JUnit XML");
+}
+
+void add_options(Command& command, verdict::ReferenceOptions& options) {
+  command.option("--against VARIANT", options.against, "Take this variant as the reference");
+  command.add("--peak NAME=VALUE", "A limit of the device per second: memory in bytes, or a precision in operations",
+              true, Presence::optional,
+              [&options](const std::string& text) { options.peaks.push_back(parse_peak(text)); });
 }
 
 void require_writable(const VerdictOutput& output) {

@@ -1,4 +1,4 @@
-// The options and output that compare, ab and gate share.
+// The options and output of the commands that judge.
 #pragma once
 
 #include <array>
@@ -7,6 +7,7 @@
 
 #include "cli/command.hpp"
 #include "verdict/comparison.hpp"
+#include "verdict/reference.hpp"
 
 namespace wg::cli {
 
@@ -24,6 +25,7 @@ double parse_margin(const std::string& text);
 
 void add_options(Command& command, verdict::Rules& rules, std::string_view default_margin);
 void add_options(Command& command, VerdictOutput& output);
+void add_options(Command& command, verdict::ReferenceOptions& options);
 
 /// Throws the InputError that `conclude` would, before there are measurements to lose.
 void require_writable(const VerdictOutput& output);

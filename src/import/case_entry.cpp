@@ -54,10 +54,11 @@ void CaseSet::Entry::add_metric(std::string_view name, double value, std::string
   if (!std::isfinite(value)) return;
   std::vector<results::Metric>& metrics = (*this)->metrics;
   const auto is_wanted = [&](const results::Metric& metric) { return metric.name == name && metric.unit == unit; };
-  std::size_t at = next_metric_;
-  if (at >= metrics.size() || !is_wanted(metrics[at])) {
-    at = static_cast<std::size_t>(std::ranges::find_if(metrics, is_wanted) - metrics.begin());
-  }
+  // A new case has only this row's metrics, of which there may be thousands, so it is not searched.
+  const auto from = metrics.begin() + static_cast<std::ptrdiff_t>(next_metric_ - (is_new_ && next_metric_ > 0 ? 1 : 0));
+  auto found = std::find_if(from, metrics.end(), is_wanted);
+  if (found == metrics.end() && !is_new_) found = std::ranges::find_if(metrics, is_wanted);
+  const auto at = static_cast<std::size_t>(found - metrics.begin());
   next_metric_ = at + 1;
   if (at == metrics.size()) {
     if (at == max_metrics) throw InputError(text::format("a case has more than the limit of {} metrics", max_metrics));

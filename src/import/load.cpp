@@ -17,6 +17,8 @@ namespace {
 /// A format is looked for in this much of a file first, so that large files are read once.
 constexpr std::size_t head_bytes = 1 << 15;
 
+constexpr std::size_t max_preamble_bytes = 64 << 20;
+
 const TableFormat* format_of(const Header& header) {
   const auto* const found =
       std::ranges::find_if(table_formats, [&](auto format) { return format->recognizes(header); });
@@ -35,15 +37,15 @@ std::optional<results::Run> read_tool_table(std::string_view text, std::size_t l
 /// A plain table, unless this is a program's long output with a tool's table or JSON below it.
 results::Run read_table(std::string text, const Source& source) {
   const auto start = find_plain_header(text);
-  if (auto run = read_tool_table(text, start ? start->offset + head_bytes : text.size(), source))
+  if (auto run = read_tool_table(text, start ? start->offset + head_bytes : max_preamble_bytes, source))
     return std::move(*run);
   try {
     if (start) return read_plain_text(text, *start, source.options);
     throw InputError(
         "found neither JSON nor a table: a header and rows of numbers, separated by commas, semicolons, tabs or bars");
   } catch (const InputError&) {
-    if (auto run = read_tool_table(text, start ? text.size() : 0, source)) return std::move(*run);
-    if (const auto json = find_json(text, text.size())) return read_json(std::move(text), *json, source);
+    if (auto run = read_tool_table(text, start ? max_preamble_bytes : 0, source)) return std::move(*run);
+    if (const auto json = find_json(text, max_preamble_bytes)) return read_json(std::move(text), *json, source);
     throw;
   }
 }

@@ -153,6 +153,7 @@ def test_random_damage_gives_valid_results_or_a_refusal(show, name):
         ('{"a":' * 101 + "1" + "}" * 101, "Nested over 100"),
         ("n,time_ms\n1,2\n3\n4,5\n", "line 3: the header has 2 cells and this row has 1"),
         ('n,time_ms\n1,2\n"3,4\n', "line 3: a quote is never closed"),
+        ("Kernel Name,Metric Name,a__b\n", "no results"),
         ("n,n,time_ms\n1,2,3\n", 'two columns are titled "n"'),
         ('a,b,time_ms\n"1,b=2",3,4\n1,"2,b=3",4\n', "two different cases"),
         (",".join(f"c{i}" for i in range(300)) + ",time_ms\n" + "1," * 300 + "1\n", "limit of 256 axes"),

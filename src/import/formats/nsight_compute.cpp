@@ -16,9 +16,11 @@ namespace {
 
 bool is_raw_metric(const Column& column) { return column.title.find("__") != std::string::npos; }
 
+bool is_long(const Header& header) { return header.find({"metricname"}) && header.find({"metricvalue", "average"}); }
+
 bool recognizes(const Header& header) {
   if (!header.find({"kernelname", "functionname"})) return false;
-  return (header.find({"metricname"}) && header.find({"metricvalue", "average"})) ||
+  return is_long(header) ||
          std::ranges::any_of(header, is_raw_metric);
 }
 
@@ -54,7 +56,7 @@ class Reader {
   results::Run read() {
     do {
       find_columns();
-      sheet_.header().find({"metricname"}) ? read_long() : read_raw();
+      is_long(sheet_.header()) ? read_long() : read_raw();
       flush();
     } while (sheet_.next_table());
     return cases_.finish({.tool = "nsight-compute"});

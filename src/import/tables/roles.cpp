@@ -11,7 +11,7 @@
 namespace wg::import {
 namespace {
 
-constexpr std::size_t max_value_columns = 1024;
+constexpr std::size_t max_series = 256;
 
 using Columns = std::vector<std::size_t>;
 
@@ -44,8 +44,8 @@ class Assigner {
 
     if (values.empty()) values = titled_values();
     if (values.empty()) values = untitled_values();
-    if (values.size() > max_value_columns) {
-      throw InputError(text::format("more than the limit of {} columns of results", max_value_columns));
+    if (values.size() > max_series) {
+      throw InputError(text::format("more than the limit of {} series", max_series));
     }
     for (const std::size_t column : values) add_value(column, values);
     for (const std::size_t column : free_) assign_rest(column);

@@ -1,0 +1,15 @@
+# The kernel library. It uses CUDA alone, and nothing of the tool.
+warpgauge_glob(sources src)
+add_library(warpgauge_kernels STATIC ${sources})
+add_library(warpgauge::kernels ALIAS warpgauge_kernels)
+target_include_directories(warpgauge_kernels PUBLIC include PRIVATE src)
+target_compile_features(warpgauge_kernels PUBLIC cxx_std_20)
+target_link_libraries(warpgauge_kernels PUBLIC CUDA::cudart_static)
+warpgauge_warnings(warpgauge_kernels)
+
+# Machine code for Ampere, Ada and Hopper, and PTX that the driver compiles for anything newer.
+set_target_properties(warpgauge_kernels PROPERTIES CUDA_ARCHITECTURES "80;90a-real")
+
+# A kernel that spills registers, or keeps an array in local memory, fails the build.
+target_compile_options(warpgauge_kernels PRIVATE
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=--warn-on-spills,--warn-on-local-memory-usage,--warning-as-error>")

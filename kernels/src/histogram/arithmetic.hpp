@@ -1,0 +1,44 @@
+// Small operations that the GPU has one instruction for, with their equivalents for the CPU tests.
+#pragma once
+
+#include <cstdint>
+#include <warpgauge/kernels/host_device.hpp>
+
+namespace wg::kernels::histograms {
+
+constexpr std::uint64_t divide_up(std::uint64_t value, std::uint64_t divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+WG_HOST_DEVICE inline std::uint32_t smaller(std::uint32_t a, std::uint32_t b) { return a < b ? a : b; }
+
+WG_HOST_DEVICE inline std::uint32_t high_product(std::uint32_t a, std::uint32_t b) {
+#ifdef __CUDA_ARCH__
+  return __umulhi(a, b);
+#else
+  return static_cast<std::uint32_t>((std::uint64_t{a} * b) >> 32);
+#endif
+}
+
+WG_HOST_DEVICE inline std::uint64_t high_product(std::uint64_t a, std::uint64_t b) {
+  return static_cast<std::uint64_t>((__uint128_t{a} * b) >> 64);
+}
+
+template <class Float>
+WG_HOST_DEVICE std::uint32_t truncate_saturating(Float value) {
+#ifdef __CUDA_ARCH__
+  return sizeof(Float) == 4 ? __float2uint_rz(value) : __double2uint_rz(value);
+#else
+  return value >= 0x1p32 ? UINT32_MAX : value >= 0 ? static_cast<std::uint32_t>(value) : 0;
+#endif
+}
+
+WG_HOST_DEVICE inline float rough_quotient(float dividend, float divisor) {
+#ifdef __CUDA_ARCH__
+  return __fdividef(dividend, divisor);
+#else
+  return dividend / divisor;
+#endif
+}
+
+}  // namespace wg::kernels::histograms

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+namespace wg::kernels::ptx {
+
+// threadIdx.x, read anew. The compiler cannot lift what follows from it out of a loop, where it would hold registers.
+__device__ inline std::uint32_t fresh_thread_index() {
+  std::uint32_t index = 0;
+  asm volatile("mov.u32 %0, %%tid.x;" : "=r"(index));
+  return index;
+}
+
+// __syncthreads_count for a named barrier that only `threads` threads reach.
+__device__ inline std::uint32_t barrier_popcount(std::uint32_t barrier, std::uint32_t threads, bool vote) {
+  std::uint32_t votes = 0;
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %3, 0; barrier.red.popc.u32 %0, %1, %2, p; }"
+               : "=r"(votes)
+               : "r"(barrier), "r"(threads), "r"(static_cast<std::uint32_t>(vote))
+               : "memory");
+  return votes;
+}
+
+}  // namespace wg::kernels::ptx

@@ -1,6 +1,7 @@
 """Measures how fast each format is read, beside parsers that only parse it.
 
-Each file is generated, read from the page cache by a fresh process, and deleted. Figures are the best of the tries.
+Each file is generated, read from the page cache by a fresh process, and deleted. Figures are the best of the tries, in
+CPU time, user and system: all of them use one thread, so that is the elapsed time on an idle machine.
 `import` is reading the file into results; `show` is all of `warpgauge show --format json`. The peers, if installed,
 are orjson and pyarrow's CSV reader on one thread; they build no cases and check nothing.
 """
@@ -11,7 +12,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from shapes import SHAPES
@@ -23,19 +23,19 @@ PEERS = {
 
 
 def measure(*command: str | Path, keep_output: bool = True) -> tuple[list[str], float, float]:
-    """The words that a command prints, or none if it fails; its seconds; and its peak memory in bytes."""
-    start = time.perf_counter()
+    """The words that a command prints, or none if it fails; its CPU seconds; and its peak memory in bytes."""
     child = subprocess.Popen(command, stdout=subprocess.PIPE if keep_output else subprocess.DEVNULL, text=True)
     words = child.stdout.read().split() if child.stdout else ["done"]
     _, status, usage = os.wait4(child.pid, 0)
-    return words if status == 0 else [], time.perf_counter() - start, usage.ru_maxrss * 1024
+    return words if status == 0 else [], usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024
 
 
 def peer_seconds(path: Path) -> float | None:
     module, call = PEERS.get(path.suffix, ("", ""))
     if not module or "utf16" in path.name or not importlib.util.find_spec(module.split(".")[0]):
         return None
-    program = f"import sys, time, {module}; path = sys.argv[1]; t = time.time(); kept = {call}; print(time.time() - t)"
+    program = f"import sys, {module}; from time import process_time as now; path = sys.argv[1]\n"
+    program += f"start = now(); kept = {call}; print(now() - start)"
     words, _, _ = measure(sys.executable, "-c", program, path)
     return float(words[0]) if words else None
 

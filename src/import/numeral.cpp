@@ -13,6 +13,7 @@ namespace {
 
 std::size_t separator_length(std::string_view text, char decimal) {
   if (text[0] == (decimal == '.' ? ',' : '.') || text[0] == ' ' || text[0] == '\'') return 1;
+  if (text[0] == decimal) return 0;
   for (const std::string_view wide : {"\u00A0", "\u202F", "\u2019"}) {
     if (text.starts_with(wide)) return wide.size();
   }

@@ -20,14 +20,13 @@ bool is_long(const Header& header) { return header.find({"metricname"}) && heade
 
 bool recognizes(const Header& header) {
   if (!header.find({"kernelname", "functionname"})) return false;
-  return is_long(header) ||
-         std::ranges::any_of(header, is_raw_metric);
+  return is_long(header) || std::ranges::any_of(header, is_raw_metric);
 }
 
 /// Lower is better. The most direct measure that a launch has is its time.
 std::optional<int> rank_as_time(std::string_view metric) {
   if (metric == "Duration" || metric == "duration" || metric == "DURATION") return 0;
-  if (metric.size() < 5 || (metric[0] | ' ') != 'g' || metric[3] != '_') return std::nullopt;
+  if (!metric.starts_with("gpu__time") && !metric.starts_with("GPU__TIME")) return std::nullopt;
   const std::string name = text::lower_case(metric.substr(0, 32));
   if (name == "gpu__time_duration.sum") return 1;
   if (is_one_of(name, {"gpu__time_duration.avg", "gpu__time_duration"})) return 2;
@@ -134,7 +133,7 @@ class Reader {
     const auto rank = rank_as_time(name);
     if (!rank) {
       const auto value = sheet_.number(column, Doubt::thousands);
-      if (value) launch_.figures.push_back({.name = name, .unit = unit, .value = *value});
+      if (value) launch_.figures.emplace_back() = {.name = name, .unit = unit, .value = *value};
       return;
     }
     if (sheet_.text(column) == "n/a" || sheet_.text(column).empty() || (launch_.time && *rank > launch_.time_rank))

@@ -37,10 +37,9 @@ std::vector<Line> lines_of(std::string_view text, char delimiter) {
   std::vector<Line> lines;
   Scanner scanner(text, 0, delimiter);
   for (Cells cells; lines.size() < lines_searched && scanner.next(cells);) {
-    if (is_blank(cells) || (!lines.empty() && !lines.back().has_number && is_units_row(cells) &&
-                            lines.back().filled == cells.size() && lines.back().filled > 1)) {
-      continue;
-    }
+    const bool follows_titles =
+        cells.size() > 1 && !lines.empty() && !lines.back().has_number && lines.back().filled == cells.size();
+    if (is_blank(cells) || (follows_titles && is_units_row(cells))) continue;
     const auto first = std::ranges::find_if_not(cells, &std::string_view::empty);
     lines.push_back({.offset = scanner.row_offset(),
                      .width = cells.size(),
@@ -92,7 +91,9 @@ bool is_units_row(const Cells& cells) {
 std::optional<TableStart> find_plain_header(std::string_view text) {
   std::optional<Candidate> best;
   for (const char delimiter : delimiters) {
-    const std::vector<Candidate> found = candidates(text.substr(0, bytes_searched), delimiter);
+    const std::string_view head = text.substr(0, bytes_searched);
+    if (best && head.find(delimiter) == std::string_view::npos) continue;
+    const std::vector<Candidate> found = candidates(head, delimiter);
     if (found.empty()) continue;
     Candidate largest = std::ranges::max(found, {}, &Candidate::cells);
     // What stands above the largest table is passed over only if it is narrower, or mere names and values.

@@ -63,7 +63,7 @@ class CaseSet {
 
   /// Finds the case or adds it. Throws InputError past the limits.
   Entry open(const Identity& identity);
-  void describe_device(int number, results::Device device) { devices_.try_emplace(number, std::move(device)); }
+  void describe_device(int number, const results::Device& device) { devices_.try_emplace(number, device); }
 
   /// Moves the cases and their devices into `run`. If several devices were used, each case gets an axis for its own.
   results::Run finish(results::Run run);

@@ -18,7 +18,7 @@ bool is_own_format(std::string_view text) {
   const std::string marker = text::format("\"{}\"", results::format_name);
   const void* const found = ::memmem(text.data(), text.size(), marker.data(), marker.size());
   if (found == nullptr) return false;
-  const std::string_view before = text::trim({text.data(), static_cast<const char*>(found)});
+  const std::string_view before = text::trim({text.begin(), static_cast<const char*>(found)});
   return before.ends_with(':') && text::trim(before.substr(0, before.size() - 1)).ends_with("\"format\"");
 }
 

@@ -43,7 +43,7 @@ std::optional<fs::path> Sidecars::locate(std::string_view name) const {
   const fs::path stored = portable(name);
   for (const fs::path& relative : {stored.parent_path().filename() / stored.filename(), stored}) {
     std::error_code error;
-    const fs::path real = fs::canonical(folder_ / relative, error);
+    fs::path real = fs::canonical(folder_ / relative, error);
     const bool is_below = !error && std::ranges::mismatch(folder_, real).in1 == folder_.end();
     if (is_below && fs::is_regular_file(real, error)) return real;
   }

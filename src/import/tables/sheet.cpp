@@ -28,7 +28,8 @@ std::optional<TableStart> find_header(std::string_view text, std::size_t limit, 
     for (const char delimiter : delimiters) {
       if (line.find(delimiter) == std::string_view::npos) continue;
       Scanner scanner(line, 0, delimiter);
-      const bool is_mostly_words = scanner.next(cells) && 4 * std::ranges::count_if(cells, starts_with_number) <= std::ssize(cells);
+      const bool is_mostly_words =
+          scanner.next(cells) && 4 * std::ranges::count_if(cells, starts_with_number) <= std::ssize(cells);
       if (is_mostly_words && recognizes(Header(cells))) {
         return TableStart{.offset = offset, .delimiter = delimiter};
       }

@@ -60,7 +60,7 @@ void define_ab(Command command) {
   command.option("NEW", arguments.sides[1], "The same for the new side", Presence::required);
   command.option("--build COMMAND", arguments.build, "A shell command that builds a revision in a temporary worktree");
   command.option("--program PATH", arguments.program, "The benchmark program that this command leaves");
-  command.option("--arg WORD", arguments.program_arguments,
+  command.option("--pass WORD", arguments.program_arguments,
                  "An argument for both programs; {results} is a file to write");
   add_count(command, "--pairs N", arguments.terms.pairs, 5, 32, "Processes of each program");
   command.option("--save FOLDER", arguments.save, "Keep the rounds here, in old.json and new.json");

@@ -8,7 +8,7 @@ namespace wg::cli {
 void add_options(Command& command, driver::JobOptions& options) {
   command.option("--case,--kernel CASE", options.cases,
                  "Only this id, benchmark or source path; * stands for anything");
-  command.option("--arg WORD", options.recipe.arguments,
+  command.option("--pass WORD", options.recipe.arguments,
                  "An argument for each program; {results} is a file for it to write");
   command.option("--results PATH", options.results, "Take this results file, or folder of runs, and measure nothing");
   add_count(command, "--processes N", options.processes, 1, 64,

@@ -59,7 +59,7 @@ OneShot::OneShot(std::vector<Program> programs, Selection selection, Settings se
       bystander_(settings_.gpu.device) {
   const bool selects = !selection_.benchmarks.empty() || !selection_.filters.empty() || !selection_.overrides.empty();
   if (!tool_ && (selects || !settings_.variants.empty())) {
-    throw InputError("a program that writes {results} chooses its own cases; tell it with --arg");
+    throw InputError("a program that writes {results} chooses its own cases; tell it with --pass");
   }
 }
 

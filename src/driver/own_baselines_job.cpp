@@ -67,7 +67,9 @@ class OwnJob final : public BaselinesJob {
       : baselines_(std::move(baselines)), options_(std::move(options)) {
     if (options_.clock_locked)
       throw InputError("--clock-locked is for configs with a clock_lock; use min_clock_sm here");
+    const verdict::Recipe stored = baselines_.recipe;
     apply(options_, baselines_);
+    follows_file_ = baselines_.recipe == stored && !options_.results;
   }
 
   std::vector<std::string> list() const override {
@@ -95,6 +97,12 @@ class OwnJob final : public BaselinesJob {
   verdict::Recording record(const std::optional<std::string>& note, const Observe& observe) override {
     const verdict::Side measured = measure(std::nullopt, options_.processes, observe);
     auto recording = verdict::record(measured, {.cases = options_.cases, .date = today(), .note = note}, baselines_);
+    if (!follows_file_ && options_.cases.empty() && !recording.removed.empty()) {
+      throw InputError(
+          text::format("this would drop {} baselines from {}, such as {}. Record some cases with --case, or into "
+                       "another file; `baseline accept CASE` drops one that is gone",
+                       recording.removed.size(), options_.file, recording.removed.front()));
+    }
     if (!recording.recorded.empty() || !recording.removed.empty()) replace_file(options_.file, to_json(baselines_));
     return recording;
   }
@@ -162,15 +170,19 @@ class OwnJob final : public BaselinesJob {
       if (open || std::ranges::any_of(side.cases, matches) || std::ranges::any_of(baselines_.cases, matches)) continue;
       throw InputError(text::format("no case matches '{}'; `gate --list` shows those with a baseline", pattern));
     }
+    const auto selected = [&](const verdict::Measurement& each) {
+      return each.name.matches_any(options_.cases) || (each.stops_point() && open && open->contains(each.name.point()));
+    };
+    const bool none_came = std::ranges::none_of(side.cases, selected);  // then any failure may be the cause
     std::erase_if(side.cases, [&](const verdict::Measurement& each) {
-      return !each.name.matches_any(options_.cases) &&
-             !(each.stops_point() && open && open->contains(each.name.point()));
+      return !selected(each) && (!none_came || each.status != results::Status::failed);
     });
     return side;
   }
 
   verdict::Baselines baselines_;
   JobOptions options_;
+  bool follows_file_ = true;  // so a case that is absent is gone, not merely left out this time
 };
 
 }  // namespace

@@ -48,7 +48,7 @@ class PrintingJob final : public BaselinesJob {
     verdict::Comparison comparison = verdict::pass_through(
         {.measure = [&](const verdict::OpenPoints& open) { return side_of(run(open, observe)); },
          .judge = [&](const verdict::Side& measured) { return judge(baselines_, measured, rules); }});
-    comparison.notes = notes();
+    std::ranges::move(notes(), std::back_inserter(comparison.notes));
     return comparison;
   }
 

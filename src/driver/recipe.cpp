@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "driver/interrupt.hpp"
 #include "driver/one_shot.hpp"
 #include "driver/suite.hpp"
 
@@ -14,8 +15,13 @@ results::Run measure_workers(Suite suite, int processes, const Wanted& wanted, c
   Stopping stopping;
   stopping.min_rounds *= processes;
   stopping.max_rounds = std::max(stopping.max_rounds, 3 * stopping.min_rounds);
-  return suite.measure(stopping, processes,
-                       [&](const Progress& progress) { observe(progress.done, progress.total, progress.current); });
+  results::Run run = suite.measure(
+      stopping, processes, [&](const Progress& progress) { observe(progress.done, progress.total, progress.current); });
+  // Ctrl-C leaves cases with a round or two, which must become neither baselines nor verdicts.
+  for (const results::Case& each : run.cases) {
+    if (each.status == results::Status::ok && std::ssize(each.rounds) < stopping.min_rounds) throw Interrupted();
+  }
+  return run;
 }
 
 }  // namespace

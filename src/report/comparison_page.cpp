@@ -88,7 +88,7 @@ Cell span_cell(const Row& row) {
 std::vector<Cell> cells_of(const Row& row, double usual_margin, bool whole) {
   const bool plain = row.exit_code() == ExitCode::passed && row.verdict != Verdict::fast;
   std::vector<Cell> cells{{std::string(name(row.verdict)), plain ? Tone::plain : tone_of(row.exit_code())},
-                          {shortened(short_id(row.name), whole)}};
+                          {shortened(row.name.short_id(), whole)}};
   if (const auto& busy = row.busy) {
     cells.insert(cells.end(), {{shortened(figure(busy->old_value, row.unit), whole)},
                                {shortened(figure(busy->new_value, row.unit), whole)},
@@ -115,12 +115,6 @@ void add_list(Page& page, std::vector<std::string> items, bool whole) {
 
 std::string figure(double value, std::string_view unit) {
   return unit == "s" ? units::duration(value) : text::format("{:.6g} {}", value, unit);
-}
-
-std::string short_id(const verdict::CaseName& name) {
-  results::Labels axes = name.axes;
-  for (results::Label& axis : axes) axis.value = units::axis_value(axis.value);
-  return results::id(name.benchmark, name.variant, axes);
 }
 
 std::string finding(const Row& row) {

@@ -17,7 +17,4 @@ std::string finding(const verdict::Row& row);
 /// "1.536 µs", or "31875 GFLOPS".
 std::string figure(double value, std::string_view unit);
 
-/// An id with large powers of two written as "2^28".
-std::string short_id(const verdict::CaseName& name);
-
 }  // namespace wg::report

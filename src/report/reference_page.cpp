@@ -54,7 +54,7 @@ Table case_table(const Rows& rows) {
                           {"remarks"}}};
   for (const ReferenceRow& row : rows) {
     const auto shown = [&](std::optional<double> value) { return Cell{value ? figure(*value, row.unit) : ""}; };
-    table.rows.push_back({{short_id(row.name)},
+    table.rows.push_back({{row.name.short_id()},
                           shown(row.value),
                           {row.value && row.unit == "s" ? rate(row.work, *row.value) : ""},
                           {row.share_of_peak ? units::percent(*row.share_of_peak, 1) : ""},

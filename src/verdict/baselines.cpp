@@ -98,10 +98,12 @@ Recording record(const Side& measured, const Occasion& occasion, Baselines& base
   }
   if (occasion.cases.empty() && recording.recorded.empty()) return recording;
 
+  // A failure may be that of a whole program, whose cases are then absent without being gone.
+  const bool complete = std::ranges::count(recording.left_out, Status::failed, &Measurement::status) == 0;
   std::erase_if(baselines.cases, [&](const Baseline& baseline) {
     const CaseName& name = baseline.name;
-    const bool gone =
-        name.matches_any(occasion.cases) && !present.contains(name.key()) && !stopped_points.contains(name.point());
+    const bool gone = complete && name.matches_any(occasion.cases) && !present.contains(name.key()) &&
+                      !stopped_points.contains(name.point());
     if (gone) recording.removed.push_back(name.id());
     return gone;
   });

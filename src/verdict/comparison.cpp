@@ -95,6 +95,14 @@ void compare_settings(const Side& old, const Side& now, Comparison& comparison) 
   }
 }
 
+void note_idle_margins(Comparison& comparison) {
+  for (const CaseMargin& special : comparison.rules.case_margins) {
+    if (std::ranges::any_of(comparison.rows, [&](const Row& row) { return row.name.matches(special.pattern); }))
+      continue;
+    comparison.notes.push_back(text::format("The margin for '{}' matches no case.", special.pattern));
+  }
+}
+
 void decide_quantity(std::vector<Row>& rows, std::optional<Change> Row::* quantity, stats::Risk risk, int looks) {
   std::vector<stats::Estimate> estimates;
   for (const Row& row : rows) {
@@ -119,12 +127,14 @@ void decide_quantity(std::vector<Row>& rows, std::optional<Change> Row::* quanti
 std::string advice(const Row& row) {
   constexpr double significant_from = 2;  // half widths; about what the correction asks in a suite of 100 cases
   constexpr double most_processes = 50;
+  constexpr double hopeless_width = 1;
   const Change& change = *row.busy;
   const double size = std::abs(change.fraction());
   const double wanted =
       size > change.margin ? std::max(size / significant_from, change.band() - size) : change.band() - size;
   const double shrink = stats::half_width(change.log_ratio.variance) / wanted;
   const double processes = std::max(row.processes + 1.0, std::ceil(row.processes * shrink * shrink));
+  if (change.high - change.low > hopeless_width) return "far too noisy; `warpgauge doctor` checks the machine";
   const std::string margin = units::percent(std::ceil(1000 * std::max(change.high, -change.low)) / 1000, 1);
   if (processes > most_processes) return text::format("a margin of {} would settle it", margin);
   return text::format("about {} processes a side, or a margin of {}, would settle it", processes, margin);
@@ -192,6 +202,7 @@ Comparison match(const Side& old, const Side& now, const Rules& rules) {
         before.stops_point() && old_stopped_points.contains(before.name.key()) && !resumed.contains(&before);
     if (unmet) comparison.rows.push_back(vanished(before));
   }
+  note_idle_margins(comparison);
   return comparison;
 }
 

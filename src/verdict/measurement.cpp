@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "support/text.hpp"
+#include "support/units.hpp"
 #include "verdict/noise.hpp"
 
 namespace wg::verdict {
@@ -153,9 +154,15 @@ std::string CaseName::key() const {
   return results::id(benchmark, variant, sorted);
 }
 
+std::string CaseName::short_id() const {
+  results::Labels shortened = axes;
+  for (results::Label& axis : shortened) axis.value = units::axis_value(axis.value);
+  return results::id(benchmark, variant, shortened);
+}
+
 bool CaseName::matches(std::string_view pattern) const {
   return text::matches(pattern, benchmark) || text::matches(pattern, results::id(benchmark, variant, {})) ||
-         text::matches(pattern, id());
+         text::matches(pattern, id()) || text::matches(pattern, short_id());
 }
 
 bool CaseName::matches_any(const std::vector<std::string>& patterns) const {

@@ -20,11 +20,13 @@ struct CaseName {
 
   static CaseName of(const results::Case& measured) { return {measured.benchmark, measured.variant, measured.axes}; }
   std::string id() const { return results::id(benchmark, variant, axes); }
+  /// With large powers of two written as "2^28".
+  std::string short_id() const;
   /// The same for two names that differ only in the order of their axes.
   std::string key() const;
   /// The key of the benchmark at these axis values, which all its variants share.
   std::string point() const { return CaseName{benchmark, "", axes}.key(); }
-  /// Is `pattern` this id, its benchmark, or its benchmark/variant? `*` stands for any text.
+  /// Is `pattern` this id in either form, its benchmark, or its benchmark/variant? `*` stands for any text.
   bool matches(std::string_view pattern) const;
   /// True also where there are no patterns.
   bool matches_any(const std::vector<std::string>& patterns) const;

@@ -67,7 +67,7 @@ def test_any_program_that_writes_a_results_file_is_driven(warpgauge, tmp_path):
         write(tmp_path / f"{name}.data", [case("a", micros), case("b", 100)], tool="other")
         (tmp_path / name).write_text('#!/bin/sh\necho x >>starts\ncp "$0.data" "${1#--out=}"\n')
         (tmp_path / name).chmod(0o755)
-    done = warpgauge("ab", "old", "new", "--arg=--out={results}", "--format", "json")
+    done = warpgauge("ab", "old", "new", "--pass=--out={results}", "--format", "json")
     assert verdicts(done) == {"a": "SLOW", "b": "SAME"}
     assert len((tmp_path / "starts").read_text().split()) == 10
 

@@ -160,7 +160,7 @@ def test_results_files_can_be_recorded_and_gated(warpgauge, tmp_path):
 
 def test_a_program_that_writes_a_results_file_is_recorded_and_gated(warpgauge, tmp_path):
     write(tmp_path / "data", [case("a", 100)], tool="other")
-    assert warpgauge("baseline", "record", "cp", "--arg", "data", "--arg", "{results}").code == 0
+    assert warpgauge("baseline", "record", "cp", "--pass", "data", "--pass", "{results}").code == 0
     assert warpgauge("gate", "baselines.json").code == 0
     write(tmp_path / "data", [case("a", 110)], tool="other")
     assert verdicts(warpgauge("gate", "baselines.json", "--format", "json")) == {"a": "SLOW"}
@@ -175,3 +175,42 @@ def test_the_example_hook_passes_on_the_gates_exit_code(project):
     done = execute(hook, cwd=project.folder, env=environment)
     assert done.code == 1
     assert "baseline accept" in done.err
+
+
+def test_a_narrower_command_line_drops_no_baseline_and_accept_drops_one_that_is_gone(project):
+    before = project.file.read_text()
+    assert (project.baseline("record", "-b", "a").code, project.file.read_text()) == (3, before)
+    project.becomes(a=100)
+    assert project.baseline("accept", "b").code == 0
+    assert list(project.stored()) == ["a"]
+
+
+def test_a_program_that_fails_as_a_whole_loses_no_baseline(warpgauge, tmp_path):
+    write(tmp_path / "data", [case("a", 100)], tool="other")
+    assert warpgauge("baseline", "record", "cp", "--pass", "data", "--pass", "{results}").code == 0
+    before = (tmp_path / "baselines.json").read_text()
+    (tmp_path / "data").unlink()
+    assert [warpgauge("baseline", *words).code for words in (["record"], ["accept", "a"])] == [1, 1]
+    assert (tmp_path / "baselines.json").read_text() == before
+
+
+def test_a_case_is_named_as_the_table_prints_it(warpgauge, tmp_path):
+    for name, micros in [("old", 100), ("new", 110)]:
+        write(tmp_path / name, [case("a", micros, {"n": str(2**20)})])
+    warpgauge("baseline", "record", "--results", "old")
+    assert "a[n=2^20]" in warpgauge("gate", "baselines.json", "--results", "new").out
+    assert warpgauge("baseline", "accept", "a[n=2^20]", "--results", "new").code == 0
+    assert warpgauge("gate", "baselines.json", "--results", "new").code == 0
+
+
+def test_an_nvbench_program_is_gated_and_only_its_suspects_run_again(warpgauge, tmp_path):
+    assert warpgauge("baseline", "record", ROOT / "tests/cli/outside/nvbench_stand_in.py", "--processes", "2").code == 0
+    file = tmp_path / "baselines.json"
+    content = json.loads(file.read_text())
+    content["cases"][1]["value"] /= 1000
+    file.write_text(json.dumps(content))
+    done = warpgauge("gate", file, "--processes", "2", "--format", "json")
+    assert [id for id, verdict in verdicts(done).items() if verdict == "SLOW"] == ["copy[T=I8,Elements=2048]"]
+    last_call = (tmp_path / "calls.txt").read_text().splitlines()[-1]
+    assert "copy" in last_call
+    assert "fill" not in last_call

@@ -1,8 +1,10 @@
 #include "simulation.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <random>
 
+#include "driver/stopping.hpp"
 #include "verdict/paired.hpp"
 
 namespace wg::simulation {
@@ -43,10 +45,17 @@ class Device {
     constexpr double memory = 0.5;
     if (noise_ == Noise::drifting) drift_ = memory * drift_ + 0.01 * normal();
     const double time = kernels_[index].time * factors[index];
-    const auto [placement, launch_sd] = round_noise();
+    const auto [placement, launch_sd] = round_noise(time);
     const double mean = time * (1 + drift_ + placement + launch_sd * normal() / std::sqrt(launches));
     run.cases[index].rounds.push_back(
         {.process = process, .busy = {.mean = mean, .sd = time * launch_sd, .count = launches}});
+  }
+
+  /// An H100 is measured until `run` would stop. The worse kinds get its fewest rounds, which is harder to judge.
+  bool wants_rounds(const results::Case& measured) const {
+    const driver::Stopping stopping;
+    return noise_ == Noise::h100 && std::ssize(measured.rounds) + rounds_in_a_run <= stopping.max_rounds &&
+           !driver::is_precise(measured, stopping.precision);
   }
 
   bool coin() { return uniform() < 0.5; }
@@ -59,11 +68,12 @@ class Device {
   double uniform() { return std::generate_canonical<double, 53>(random_); }
   double normal() { return normal_(random_); }
 
-  std::pair<double, double> round_noise() {
+  std::pair<double, double> round_noise(double time) {
     switch (noise_) {
       case Noise::gaussian: return {0.02 * normal(), 0.01};
       case Noise::skewed: return {-0.02 * std::log(1 - uniform()), 0.01};
       case Noise::two_mode: return {uniform() < 0.2 ? 0.03 : 0, 0.2 * std::sqrt(0.2 * 0.8)};
+      case Noise::h100: return {std::clamp(250e-9 / time, 0.002, 0.015) * normal(), 0.01};
       default: return {0.005 * normal(), 0.01};
     }
   }
@@ -82,7 +92,9 @@ verdict::Side measure_side(Device& device, int processes, double slowdown) {
     const auto factors = device.start_process(slowdown);
     for (std::size_t index = 0; index < run.cases.size(); ++index) {
       run.cases[index].rounds.reserve(rounds_in_a_run);
-      for (int round = 0; round < rounds_in_a_run; ++round) device.add_round(run, index, 0, factors);
+      do {
+        for (int round = 0; round < rounds_in_a_run; ++round) device.add_round(run, index, 0, factors);
+      } while (device.wants_rounds(run.cases[index]));
     }
   }
   return verdict::side_of(runs);

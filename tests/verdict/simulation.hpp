@@ -6,9 +6,10 @@
 
 namespace wg::simulation {
 
-/// Each kind but `h100` is a few times worse than an H100, so that the margin alone cannot keep it quiet.
+/// Kernels take 5 µs to 1 ms. Each kind but `h100` is a few times worse than an H100, so that the margin alone cannot
+/// keep it quiet.
 enum class Noise {
-  h100,      // what an H100 shows: offsets of 0.2% and 20 ns, placement of 0.5%
+  h100,      // offsets of 0.2% and 20 ns; rounds vary by 1.5% below 17 µs, and by 0.2% above 125 µs
   gaussian,  // rounds vary by 2%
   skewed,    // the same, with an exponential tail
   two_mode,  // a fifth of launches take 20% longer, and a fifth of placements 3%

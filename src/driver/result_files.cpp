@@ -18,17 +18,6 @@ namespace {
 
 using results::Run;
 
-Run without_launches(Run run) {
-  for (results::Case& measured : run.cases) {
-    measured.kernels = decltype(measured.kernels)();
-    for (results::Round& round : measured.rounds) {
-      round.busy.samples_ns = std::vector<float>();
-      if (round.span) round.span->samples_ns = std::vector<float>();
-    }
-  }
-  return run;
-}
-
 /// Our writer gives each case a line, and the cases come last. So the head of the file, some whole lines and the
 /// closing brackets make a file too, and hundreds of megabytes can be read a piece at a time on several cores.
 /// Absent for a small file, any other layout, or a fault, whose place only a reading of the whole can name.
@@ -57,7 +46,7 @@ std::optional<Run> load_in_pieces(const std::string& path) try {
     std::ranges::move(pieces.front().get().cases, std::back_inserter(cases));
     pieces.pop_front();
   };
-  const auto parse = [](std::string piece) { return without_launches(results::from_json(std::move(piece))); };
+  const auto parse = [](std::string piece) { return results::from_json(std::move(piece), results::Detail::rounds); };
   for (; file; read_more(text)) {
     const std::size_t cut = text.rfind(between_cases);
     if (cut == std::string::npos || cut < head.size()) continue;
@@ -96,7 +85,7 @@ std::vector<results::Run> load_all(const std::string& path, const import::Option
   std::vector<results::Run> runs;
   for (const std::string& file : files_at(path)) {
     auto run = load_in_pieces(file);
-    runs.push_back(run ? std::move(*run) : without_launches(import::load(file, options)));
+    runs.push_back(run ? std::move(*run) : import::load(file, options));
   }
   return runs;
 }

@@ -11,7 +11,7 @@ namespace wg::driver {
 /// `path` itself or, if it is a folder, the files directly in it that are not hidden. Throws InputError.
 std::vector<std::string> files_at(const std::string& path);
 
-/// The runs of those files, less what no verdict needs: single launches and kernels.
+/// The runs of those files. They may lack what no verdict needs: single launches and kernels.
 std::vector<results::Run> load_all(const std::string& path, const import::Options& options);
 
 }  // namespace wg::driver

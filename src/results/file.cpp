@@ -27,6 +27,14 @@ void check_version(json::Value version) {
                             version.integer(), format_version));
 }
 
+void drop_launches(Case& measured) {
+  measured.kernels = std::vector<Kernel>();
+  for (Round& round : measured.rounds) {
+    round.busy.samples_ns = std::vector<float>();
+    if (round.span) round.span->samples_ns = std::vector<float>();
+  }
+}
+
 }  // namespace
 
 std::string to_json(const Run& run) {
@@ -36,7 +44,7 @@ std::string to_json(const Run& run) {
   return out.end_object().finish();
 }
 
-Run from_json(std::string text) {
+Run from_json(std::string text, Detail detail) {
   std::vector<Case> cases;
   std::unordered_set<std::string> ids;
   const auto take_case = [&](std::string_view /*path*/, json::Value root, json::Value element) {
@@ -44,6 +52,7 @@ Run from_json(std::string text) {
     if (const auto version = cases.empty() ? root.find("version") : std::nullopt) check_version(*version);
     Case& measured = cases.emplace_back();
     json::read(element, measured);
+    if (detail == Detail::rounds) drop_launches(measured);
     const bool has_valid_round = std::ranges::any_of(measured.rounds, &std::string::empty, &Round::invalid);
     if (measured.status == Status::ok && !has_valid_round) element.fail("the status is ok, but no round is valid");
     if (!ids.insert(id(measured)).second) element.fail(text::format("{} appears twice", id(measured)));

@@ -14,7 +14,10 @@ inline constexpr int format_version = 1;
 /// One case a line.
 std::string to_json(const Run& run);
 
+/// `rounds` leaves out single launches and kernels, which are most of a file and of no use to a verdict.
+enum class Detail { all, rounds };
+
 /// Throws an InputError that names the place of the first fault.
-Run from_json(std::string text);
+Run from_json(std::string text, Detail detail = Detail::all);
 
 }  // namespace wg::results

@@ -2,6 +2,7 @@
 
 #include <rapidjson/writer.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -113,11 +114,18 @@ Writer& Writer::number(double value) { return write_shortest(*this, value); }
 Writer& Writer::number(float value) { return write_shortest(*this, value); }
 
 Writer& Writer::spelt_number(std::string_view spelling) {
-  state_->start_value().RawValue(spelling.data(), spelling.size(), rapidjson::kNumberType);
+  state_->start_value().RawValue(spelling.data(), 1, rapidjson::kNumberType);
+  state_->stream.text.append(spelling.substr(1));
   return *this;
 }
 
 Writer& Writer::string(std::string_view value) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  if (std::ranges::all_of(value, is_plain)) {  // RapidJSON would put it a byte at a time
+    state_->start_value().RawValue("\"", 1, rapidjson::kStringType);
+    state_->stream.text.append(value) += '"';
+    return *this;
+  }
   const std::string valid = text::valid_utf8(value);
   state_->start_value().String(valid.data(), static_cast<rapidjson::SizeType>(valid.size()));
   return *this;

@@ -93,7 +93,14 @@ bool matches_any(const std::vector<std::string>& patterns, std::string_view text
   return patterns.empty() || std::ranges::any_of(patterns, [&](const auto& pattern) { return matches(pattern, text); });
 }
 
-std::optional<double> to_number(std::string_view text) { return parse_whole<double>(text); }
+std::optional<double> to_number(std::string_view text) {
+  // Most numbers in a results file are whole nanoseconds, which this reads several times quicker.
+  std::uint32_t whole = 0;
+  const char* const last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(text.data(), last, whole);  // NOLINT(*-stringview-data-usage)
+  return error == std::errc{} && end == last ? whole : parse_whole<double>(text);
+}
+
 std::optional<std::int64_t> to_integer(std::string_view text) { return parse_whole<std::int64_t>(text); }
 
 std::string valid_utf8(std::string_view text) {

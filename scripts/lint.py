@@ -61,7 +61,7 @@ def main(action: str, *named: str) -> int:
     listing = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "--", *named]
     files = [file for file in subprocess.check_output(listing, text=True).splitlines() if Path(file).exists()]
     cpp = [file for file in files if file.endswith((".cpp", ".hpp", ".cu", ".cuh"))]
-    python = [file for file in files if file.endswith(".py")]
+    python = [file for file in files if file.endswith((".py", ".pyi"))]
     python_source = [file for file in python if not file.startswith("tests/")]
     if action == "format":
         results = [

@@ -39,6 +39,9 @@ target_compile_features(warpgauge_bench PUBLIC cxx_std_20 $<$<BOOL:${WARPGAUGE_H
 target_link_libraries(warpgauge_bench PRIVATE warpgauge_core)
 warpgauge_warnings(warpgauge_bench)
 
+if(NOT WARPGAUGE_PROGRAM)
+  return()
+endif()
 add_executable(warpgauge cli/main.cpp)
 target_link_libraries(warpgauge PRIVATE warpgauge_core)
 warpgauge_warnings(warpgauge)

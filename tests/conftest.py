@@ -3,6 +3,8 @@
 import json
 import os
 import subprocess
+import sys
+import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +12,12 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 BUILD = Path(os.environ.get("WARPGAUGE_BUILD", ROOT / "build")).absolute()
+
+# The tests, and the programs that they start, use the build's Python package if it has one for this interpreter.
+if any((BUILD / "python/warpgauge").glob(f"_native{sysconfig.get_config_var('EXT_SUFFIX')}")):
+    sys.path.insert(0, str(BUILD / "python"))
+    os.environ["PYTHONPATH"] = str(BUILD / "python")
+os.environ["WARPGAUGE_PYTHON"] = sys.executable
 
 
 @dataclass
@@ -24,7 +32,7 @@ class Outcome:
 
 def execute(*command, **options):
     done = subprocess.run(
-        [str(word) for word in command], capture_output=True, text=True, timeout=300, check=False, **options
+        [str(word) for word in command], capture_output=True, text=True, timeout=900, check=False, **options
     )
     return Outcome(done.returncode, done.stdout, done.stderr)
 

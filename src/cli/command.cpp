@@ -6,10 +6,42 @@
 #include <cmath>
 #include <iostream>
 
+#include "cli/completion.hpp"
 #include "support/text.hpp"
 #include "support/version.hpp"
 
 namespace wg::cli {
+namespace {
+
+void collect(const CLI::App& app, const std::vector<std::string>& command, std::vector<Vocabulary>& all) {
+  Vocabulary words{.command = command};
+  for (const CLI::Option* option : app.get_options()) {
+    words.options.insert(words.options.end(), option->get_lnames().begin(), option->get_lnames().end());
+  }
+  for (const CLI::App* child : app.get_subcommands(nullptr)) {
+    words.subcommands.push_back(child->get_name());
+    std::vector<std::string> longer = command;
+    longer.push_back(child->get_name());
+    collect(*child, longer, all);
+  }
+  all.push_back(std::move(words));
+}
+
+void add_completion(CLI::App& app) {
+  const auto print_script = [&app](const std::string& given) {
+    Shell shell{};
+    parse_value(given, shell);
+    std::vector<Vocabulary> commands;
+    collect(app, {}, commands);
+    std::cout << completion_script(shell, commands);
+    throw CLI::Success();
+  };
+  app.add_option_function<std::string>("--completion", print_script,
+                                       "Print the completion script for bash, zsh or fish")
+      ->type_name("SHELL");
+}
+
+}  // namespace
 
 void parse_value(const std::string& text, std::string& value) { value = text; }
 
@@ -68,6 +100,7 @@ int Command::main(int argc, const char* const* argv, const std::string& help,
   app.set_version_flag("--version", "warpgauge " + std::string(version));
   try {
     define({app, result});
+    if (app.get_require_subcommand_min() > 0) add_completion(app);
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : static_cast<int>(ExitCode::bad_input);

@@ -72,7 +72,6 @@ void add_figures(const Run& run, const Case& measured, std::vector<Cell>& row, s
   }
   if (summary->ramp_flagged)
     remarks.push_back("ramp +" + units::percent(summary->ramp.value_or(0) / summary->value, 0));
-  if (measured.check == results::Check::written && !measured.is_reference) remarks.emplace_back("values unchecked");
   if (measured.too_long_for_burst) remarks.emplace_back("too long for a burst");
 }
 

@@ -50,7 +50,7 @@ void Rest::after(double busy_seconds) { until_ = std::max(until_, now()) + per_b
 void Rest::wait() const { sleep_for(until_ - now()); }
 
 void ClockGuard::after(double busy_seconds, bool clock_sagged) {
-  constexpr double gap_per_busy_second = 10;
+  constexpr double gap_per_busy_second = 7;
   constexpr double longest_gap = 12e-3;  // longer launches move the clock whatever the gap
   heavy_ |= clock_sagged;
   if (heavy_) until_ = now() + std::min(gap_per_busy_second * busy_seconds, longest_gap);

@@ -189,6 +189,11 @@ class RoundRun {
     gpu::Timing timing = time(launcher, plan_burst(request_, mode, seconds));
     results::Case measured = unmeasured(request_.point, launcher.who, Status::ok, "");
     measured.check = checker.check(launcher);
+    const bool has_rival =
+        std::ranges::any_of(setup_.launchers, [](const Launcher& each) { return each.who.is_reference; });
+    const bool unchecked =
+        measured.check == results::Check::written || (measured.check == results::Check::none && has_rival);
+    if (unchecked && !launcher.who.is_reference) measured.notes.emplace_back("values unchecked");
     measured.timer = platform_.timer();
     measured.mode = mode;
     measured.cache = request_.point.on_host ? results::Cache::warm : request_.cache;

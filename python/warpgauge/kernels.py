@@ -1,0 +1,83 @@
+"""The kernel library, on DLPack arrays in GPU memory. Each call queues its work and returns at once.
+
+`stream` is a stream's handle or object; the default is the current stream of the arrays' framework. `workspace` is an
+array to use as scratch space; without one, a call that needs some borrows it from the stream. `portable` forces the
+code for GPUs before Hopper.
+"""
+
+import numbers
+import sys
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from warpgauge._calls import settled, shareable
+
+try:
+    from warpgauge import _kernels
+except ImportError:
+    raise ImportError("this Warpgauge was built without a CUDA toolkit, so it has no kernels") from None
+
+Counts = TypeVar("Counts")
+
+
+def _where(output: Any, stream: Any, workspace: Any, portable: bool) -> _kernels.Where:
+    framework = type(output).__module__.partition(".")[0]
+    if stream is None and framework == "torch" and output.is_cuda:
+        stream = sys.modules["torch"].cuda.current_stream(output.device)
+    elif stream is None and framework == "cupy":
+        stream = sys.modules["cupy"].cuda.get_current_stream(output.device.id)
+    handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
+    return _kernels.Where(int(handle or 0), workspace, portable)
+
+
+def _channels(counts: Any) -> list[Any]:
+    each = list(counts) if isinstance(counts, list | tuple) else [counts]
+    if not each:
+        raise ValueError("there must be counts for 1 to 4 channels")
+    return each
+
+
+def _per_channel(value: Any, channels: int) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value] * channels
+
+
+def _plain(level: Any) -> float:
+    return int(level) if isinstance(level, numbers.Integral) else float(level)
+
+
+def histogram_even(
+    samples: Any,
+    counts: Counts,
+    lower: float | Sequence[float],
+    upper: float | Sequence[float],
+    *,
+    stream: Any = None,
+    workspace: Any = None,
+    portable: bool = False,
+) -> Counts:
+    """Overwrites `counts`, 32- or 64-bit integers, with the number of samples in equal bins over [lower, upper).
+
+    With a list of counts, the samples' last dimension is a pixel's channels, of which the first so many are counted.
+    """
+    outputs = _channels(counts)
+    lowers, uppers = (map(_plain, _per_channel(level, len(outputs))) for level in (lower, upper))
+    ranges = list(zip(lowers, uppers, strict=True))
+    where = _where(outputs[0], stream, workspace, portable)
+    _kernels.histogram_even(shareable(settled(samples)), outputs, ranges, outputs[0] is not counts, where)
+    return counts
+
+
+def histogram_range(
+    samples: Any, counts: Counts, levels: Any, *, stream: Any = None, workspace: Any = None, portable: bool = False
+) -> Counts:
+    """As `histogram_even`, where bin i is [levels[i], levels[i + 1]). The levels ascend."""
+    outputs = _channels(counts)
+    edges = [shareable(settled(each)) for each in _per_channel(levels, len(outputs))]
+    where = _where(outputs[0], stream, workspace, portable)
+    _kernels.histogram_range(shareable(settled(samples)), outputs, edges, outputs[0] is not counts, where)
+    return counts
+
+
+def histogram_workspace_bytes(samples: int, bins: int) -> int:
+    """Enough workspace for so many samples and bins, each summed over the counted channels."""
+    return _kernels.histogram_workspace_bytes(samples, bins)

@@ -1,0 +1,22 @@
+# A user's project. With WARPGAUGE_SOURCE it fetches Warpgauge, and otherwise it finds an installed one.
+cmake_minimum_required(VERSION 3.26)
+project(consumer LANGUAGES CXX)
+if(WITH_CUDA)
+  set(CMAKE_CUDA_ARCHITECTURES 80 90-real)
+  enable_language(CUDA)
+endif()
+
+if(WARPGAUGE_SOURCE)
+  include(FetchContent)
+  FetchContent_Declare(warpgauge SOURCE_DIR ${WARPGAUGE_SOURCE})
+  FetchContent_MakeAvailable(warpgauge)
+else()
+  find_package(warpgauge 0.1 REQUIRED)
+endif()
+
+add_executable(sort host_sort.cpp)
+target_link_libraries(sort PRIVATE warpgauge::bench)
+if(WITH_CUDA)
+  add_executable(histogram histogram.cu)
+  target_link_libraries(histogram PRIVATE warpgauge::bench warpgauge::kernels)
+endif()

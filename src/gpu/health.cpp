@@ -31,8 +31,8 @@ std::vector<Finding> judge_state(const results::GpuState& state) {
 }
 
 std::vector<results::Round> time_copy(Platform& platform, std::size_t bytes) {
-  const std::unique_ptr<void, std::function<void(void*)>> memory(platform.allocate(2 * bytes),
-                                                                 [&](void* block) { platform.release(block); });
+  const std::unique_ptr<void, std::function<void(void*)>> memory(
+      platform.allocate(2 * bytes), [&](void* block) { platform.release(block, 2 * bytes); });
   if (!memory) throw Unavailable("the GPU has too little free memory; is another process using it?");
   auto* const from = static_cast<char*>(memory.get());
   const Burst burst{.launch = [&] { platform.copy(from + bytes, from, bytes); }, .launches = 8, .lead_in = true};

@@ -16,7 +16,7 @@ class HostPlatform final : public Platform {
   cudaStream_t stream() const override { return nullptr; }
 
   void* allocate(std::size_t bytes) override { return std::aligned_alloc(256, (bytes / 256 + 1) * 256); }
-  void release(void* memory) override { std::free(memory); }
+  void release(void* memory, std::size_t /*bytes*/) override { std::free(memory); }
   std::size_t memory_to_hold() override { return std::size_t{256} << 20; }
 
   void copy(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }

@@ -50,7 +50,9 @@ class Platform {
 
   /// Null if there is no room. Aligned to 256 bytes.
   virtual void* allocate(std::size_t bytes) = 0;
-  virtual void release(void* memory) = 0;
+  virtual void release(void* memory, std::size_t bytes) = 0;
+  /// Waits until released memory no longer keeps the GPU busy. time() does so itself.
+  virtual void settle() {}
   /// How much memory of earlier rounds to keep, so that later ones are placed elsewhere.
   virtual std::size_t memory_to_hold() = 0;
 

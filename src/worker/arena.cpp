@@ -14,7 +14,7 @@ void* Arena::allocate(std::size_t bytes) {
   if (memory == nullptr) {
     throw std::runtime_error("out of memory: no room for " + units::with_prefix(static_cast<double>(bytes), "B"));
   }
-  hold(bytes, {memory, [&platform = platform_](void* block) { platform.release(block); }});
+  hold(bytes, {memory, [&platform = platform_, bytes](void* block) { platform.release(block, bytes); }});
   return memory;
 }
 

@@ -231,6 +231,7 @@ protocol::Reply measure_round(const protocol::Request& request, const SetUp& set
                               const Announce& announce) {
   protocol::Reply reply = RoundRun(request, set_up, arena, state, announce).run();
   arena.end_round();
+  arena.platform().settle();  // the next round may be another process's
   return reply;
 }
 

@@ -5,6 +5,8 @@
 #include <future>
 
 #include "gpu/cuda/burst_runner.hpp"
+#include "results/limits.hpp"
+#include "support/clock.hpp"
 #include "support/text.hpp"
 
 namespace wg::gpu {
@@ -12,10 +14,11 @@ namespace {
 
 class CudaPlatform final : public Platform {
  public:
-  CudaPlatform(Stream stream, BurstRunner bursts, int multiprocessors, int callers_device)
+  CudaPlatform(Stream stream, BurstRunner bursts, const results::Device& device, int callers_device)
       : stream_(std::move(stream)),
         bursts_(std::move(bursts)),
-        multiprocessors_(multiprocessors),
+        multiprocessors_(device.multiprocessors),
+        peaks_(device.peaks),
         callers_device_(callers_device) {
     run({});  // loads the kernel
   }
@@ -30,7 +33,14 @@ class CudaPlatform final : public Platform {
     if (status != cudaSuccess) cudaGetLastError();
     return memory;
   }
-  void release(void* memory) override { cudaFree(memory); }
+  /// The driver wipes freed memory in the background, with about a sixth of the bandwidth, which a kernel then lacks.
+  void release(void* memory, std::size_t bytes) override {
+    constexpr double slower_than_peak = 12;  // with a factor of two to spare
+    cudaFree(memory);
+    const auto at_peak = limit_of(results::Work{.bytes = static_cast<double>(bytes)}, peaks_);
+    wiped_at_ = std::max(wiped_at_, now()) + (at_peak ? slower_than_peak * at_peak->time : 0);
+  }
+  void settle() override { sleep_for(wiped_at_ - now()); }
   std::size_t memory_to_hold() override {
     std::size_t free = 0, total = 0;
     require(cudaMemGetInfo(&free, &total));
@@ -63,7 +73,10 @@ class CudaPlatform final : public Platform {
     return cudaDeviceSynchronize() == cudaSuccess;
   }
 
-  Timing time(const Burst& burst, Habits& habits) override { return bursts_.run(burst, habits); }
+  Timing time(const Burst& burst, Habits& habits) override {
+    settle();
+    return bursts_.run(burst, habits);
+  }
   void pause() override {
     bursts_.timer().pause();
     if (callers_device_ != device_) cudaSetDevice(callers_device_);
@@ -85,6 +98,8 @@ class CudaPlatform final : public Platform {
   Stream stream_;
   BurstRunner bursts_;
   int multiprocessors_;
+  std::vector<results::Peak> peaks_;
+  double wiped_at_ = 0;
   int device_ = current_device();
   int callers_device_;
   DeviceMemory<Tally> tally_ = device_memory<Tally>();
@@ -127,8 +142,7 @@ Gpu open_gpu(int device, std::optional<results::Timer> timer) try {
   gpu.toolchain.push_back({"CUDA", cuda_version(CUDART_VERSION)});
   BurstRunner bursts(raw_stream, std::move(launch_timer), std::move(monitor),
                      static_cast<std::size_t>(gpu.device.l2_bytes));
-  gpu.platform =
-      std::make_unique<CudaPlatform>(std::move(stream), std::move(bursts), gpu.device.multiprocessors, callers_device);
+  gpu.platform = std::make_unique<CudaPlatform>(std::move(stream), std::move(bursts), gpu.device, callers_device);
   return gpu;
 } catch (const std::runtime_error& error) {
   throw Unavailable(error.what());

@@ -1,11 +1,22 @@
 #include "driver/schedule.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 #include "driver/stopping.hpp"
 
 namespace wg::driver {
+namespace {
+
+constexpr const char* not_reached = "the run was stopped before it was measured";
+constexpr const char* cut_short = "the run was stopped before it had all its rounds";
+
+}  // namespace
+
+bool is_unfinished(const results::Case& measured) {
+  return measured.reason == not_reached || std::ranges::count(measured.notes, cut_short) > 0;
+}
 
 Schedule::Schedule(std::vector<protocol::Point> points, Settings settings, Stopping stopping)
     : points_(std::move(points)), settings_(std::move(settings)), stopping_(stopping) {}
@@ -21,11 +32,19 @@ bool Schedule::group_has_room() const {
          std::ranges::all_of(group_, [](const Member& member) { return member.rounds == 1; });
 }
 
+void Schedule::add_cases(const Member& member, std::vector<results::Case>& all) const {
+  std::vector<results::Case> cases = member.sampler.cases(stopping_.min_rounds);
+  for (results::Case& measured : cases) {
+    const double share = member.seconds / static_cast<double>(cases.size());
+    measured.metrics.push_back({std::string(measuring_metric), std::round(share * 1e4) / 1e4, "s"});
+    if (wants_round(member)) measured.notes.emplace_back(cut_short);
+    all.push_back(std::move(measured));
+  }
+}
+
 std::optional<protocol::Request> Schedule::next() {
   if (!group_has_room() && std::ranges::none_of(group_, [&](const Member& member) { return wants_round(member); })) {
-    for (const Member& member : group_) {
-      std::ranges::move(member.sampler.cases(stopping_.min_rounds), std::back_inserter(finished_));
-    }
+    for (const Member& member : group_) add_cases(member, finished_);
     group_.clear();
     ++groups_;
     if (started_ == points_.size()) return std::nullopt;
@@ -62,11 +81,11 @@ std::vector<results::Case> Schedule::cases() const {
   std::vector<results::Case> all = finished_;
   std::size_t measured = started_ - group_.size();
   for (const Member& member : group_) {
-    std::ranges::move(member.sampler.cases(stopping_.min_rounds), std::back_inserter(all));
+    add_cases(member, all);
     if (member.rounds > 0) ++measured;
   }
   for (const protocol::Point& point : std::span(points_).subspan(measured)) {
-    all.push_back(unmeasured(point, {}, results::Status::invalid, "the run was stopped before it was measured"));
+    all.push_back(unmeasured(point, {}, results::Status::invalid, not_reached));
   }
   return all;
 }

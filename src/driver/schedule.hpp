@@ -4,6 +4,12 @@
 
 namespace wg::driver {
 
+/// The metric that holds a case's share of the wall-clock time spent on its point.
+inline constexpr std::string_view measuring_metric = "measuring";
+
+/// Whether a case of a stopped run had yet to get all its rounds, or any.
+bool is_unfinished(const results::Case& measured);
+
 /// The order in which `run` measures rounds. It does no I/O.
 ///
 /// A GPU's speed drifts over tenths of a second, so rounds taken back to back agree more than they should. Points
@@ -33,6 +39,7 @@ class Schedule {
 
   bool wants_round(const Member& member) const;
   bool group_has_room() const;
+  void add_cases(const Member& member, std::vector<results::Case>& all) const;
 
   std::vector<protocol::Point> points_;
   Settings settings_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <map>
-#include <span>
+#include <utility>
 
 #include "report/case_details.hpp"
 #include "results/limits.hpp"
@@ -30,6 +30,25 @@ std::vector<Cases> by_benchmark(const Run& run) {
   }
   return groups;
 }
+
+/// Benchmarks of a single case, as other tools have by the hundred, share a table with their like neighbours.
+std::vector<Cases> by_table(const Run& run) {
+  std::vector<Cases> tables;
+  const Case* lone = nullptr;
+  for (Cases& cases : by_benchmark(run)) {
+    const Case* before = std::exchange(lone, cases.size() == 1 ? cases.front() : nullptr);
+    const auto axis_name = &results::Label::name;
+    if (before != nullptr && lone != nullptr &&
+        std::ranges::equal(before->axes, lone->axes, {}, axis_name, axis_name)) {
+      tables.back().push_back(lone);
+    } else {
+      tables.push_back(std::move(cases));
+    }
+  }
+  return tables;
+}
+
+bool is_one_benchmark(const Cases& cases) { return cases.front()->benchmark == cases.back()->benchmark; }
 
 void add_axis_names(const Case& measured, std::vector<std::string>& names) {
   for (const results::Label& axis : measured.axes) {
@@ -78,7 +97,7 @@ void add_figures(const Run& run, const Case& measured, std::vector<Cell>& row, s
 Table benchmark_table(const Run& run, const Cases& cases, const std::string& usual_method) {
   std::vector<std::string> axes;
   for (const Case* measured : cases) add_axis_names(*measured, axes);
-  Table table;
+  Table table{.columns = {{"benchmark"}}};
   for (const std::string& axis : axes) table.columns.push_back({axis, Align::right});
   table.columns.push_back({"variant"});
   for (const char* title : figure_titles) table.columns.push_back({title, Align::right});
@@ -86,6 +105,7 @@ Table benchmark_table(const Run& run, const Cases& cases, const std::string& usu
 
   for (const Case* measured : cases) {
     std::vector<Cell>& row = table.rows.emplace_back();
+    row.push_back({is_one_benchmark(cases) ? "" : measured->benchmark});
     for (const std::string& axis : axes) row.push_back({units::axis_value(measured->axes.find(axis).value_or(""))});
     row.push_back({measured->variant + (measured->is_reference ? " (ref)" : "")});
     std::vector<std::string> remarks;
@@ -135,10 +155,12 @@ std::string rate(const results::Work& work, double time) {
 
 void describe(Page& page, const Run& run, bool details) {
   page.paragraph(provenance(run));
-  for (const Cases& cases : by_benchmark(run)) {
+  for (const Cases& cases : by_table(run)) {
     const auto first_ok = std::ranges::find(cases, Status::ok, &Case::status);
     const std::string usual_method = first_ok != cases.end() ? method(**first_ok) : "";
-    page.heading(cases.front()->benchmark + (usual_method.empty() ? "" : " (" + usual_method + ")"));
+    const std::string title =
+        is_one_benchmark(cases) ? cases.front()->benchmark : text::format("{} benchmarks", cases.size());
+    page.heading(title + (usual_method.empty() ? "" : " (" + usual_method + ")"));
     page.table(benchmark_table(run, cases, usual_method));
     if (!details) continue;
     for (const Case* measured : cases) describe_details(page, *measured);

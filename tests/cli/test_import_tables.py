@@ -41,6 +41,8 @@ def test_a_rate_stays_a_rate_of_which_more_is_better(show, title, unit):
         "n,time,unit\n8,1500,ns\n",
         "Results\n\n| n | time (us) |\n|--:|--:|\n| 8 | 1.5 |\n",
         ",n,time_us\n0,8,1.5\n",
+        "# n,time_us\n8,1.5\n# made by,hand\n",
+        "gpu,H100\ndriver,580\ncuda,13\n\nn,time_us\n8,1.5\n",
         '[{"n": 8, "time_us": 1.5}]',
     ],
 )
@@ -79,6 +81,25 @@ def test_rows_that_differ_in_a_column_of_unknown_meaning_are_not_merged_unasked(
     text = "n,alpha,time_s\n8,0.12345,1\n8,0.54321,3\n"
     assert 'line 3, column "alpha"' in show.refusal(text)
     assert show.times(text, "--axes", "n") == {"table[n=8]": 2}
+
+
+@pytest.mark.parametrize("title", ["max", "error", "link_gbps"])
+def test_a_parameter_that_is_titled_like_a_result_is_not_merged_unasked(show, title):
+    assert "--axes" in show.refusal(f"{title},time_s\n10,1.5\n20,2.5\n")
+
+
+def test_a_parameter_is_not_taken_for_the_result_beside_it(show):
+    assert list(show.cases("n,p,throughput\n8,0.1,12.5\n", "--unit", "GB/s")) == ["table/throughput[n=8,p=0.1]"]
+    assert "--values" in show.refusal("n,speedup\n8,1.5\n", "--unit", "ms")
+
+
+@pytest.mark.parametrize("gap", ["", "-", "n/a"])
+def test_a_first_row_without_results_is_no_header(show, gap):
+    assert show.times(f"name,time_s\na,{gap}\nb,2\n") == {"a": "skipped", "b": 2}
+
+
+def test_a_small_table_above_a_larger_one_is_not_lost_unseen(show):
+    assert "line 4" in show.refusal("n,time_ms\n1,2\n\nm,k,time_us\n1,2,3\n4,5,6\n")
 
 
 def test_merging_on_request_is_noted(show):

@@ -43,7 +43,8 @@ Column::Column(std::string_view text) : title(text), name(text) {
 Header::Header(std::span<const std::string_view> titles) {
   while (!titles.empty() && titles.back().empty()) titles = titles.first(titles.size() - 1);
   reserve(titles.size());
-  for (const std::string_view title : titles) emplace_back(title);
+  // NumPy writes its header as a comment.
+  for (const std::string_view title : titles) emplace_back(title.substr(empty() && title.starts_with("# ") ? 2 : 0));
 }
 
 ColumnIndex Header::find(std::initializer_list<std::string_view> keys) const {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "import/unit.hpp"
+#include "import/tables/profile.hpp"
 
 namespace wg::import {
 namespace {
@@ -23,7 +23,9 @@ struct Candidate {
   std::size_t columns = 0;
   std::size_t rows = 0;
 
-  std::size_t cells() const { return columns * rows; }
+  bool names_result = false;
+
+  auto merit() const { return std::pair(names_result, columns * rows); }
 };
 
 /// "12" and "3.5 us" are data; "4bit" and "2x faster" may be titles.
@@ -46,9 +48,13 @@ std::vector<Line> lines_of(std::string_view text, char delimiter) {
                      .filled = cells.size() - static_cast<std::size_t>(std::ranges::count(cells, std::string_view())),
                      .has_number = std::ranges::any_of(cells, is_figure),
                      .starts_with_word = !is_figure(*first)});
-    // Of any amount of prose, only the last line can be a header.
-    const auto last = lines.end() - 1;
-    if (lines.size() > 1 && !last->has_number && !last[-1].has_number) lines.erase(last - 1);
+    if (lines.size() < 2 || lines.back().has_number || lines.end()[-2].has_number) continue;
+    // Words below words are a first row whose results are missing, or else the line above was no header.
+    const auto above = lines.end() - 2;
+    const bool has_gaps = lines.back().filled < above->filled ||
+                          std::ranges::any_of(cells, [](auto cell) { return !cell.empty() && is_missing(cell); });
+    lines.back().has_number = has_gaps && above->width == cells.size();
+    if (!lines.back().has_number) lines.erase(above);
   }
   return lines;
 }
@@ -59,9 +65,13 @@ std::vector<Candidate> candidates(std::string_view text, char delimiter) {
   const auto candidate_at = [&](std::size_t at) {
     std::size_t end = at + 1;
     while (end < lines.size() && (lines[end].width == lines[at].width || lines[end].filled == lines[at].filled)) ++end;
+    Scanner scanner(text, lines[at].offset, delimiter);
+    Cells titles;
+    scanner.next(titles);
     return Candidate{.start = {.offset = lines[at].offset, .delimiter = delimiter},
                      .columns = lines[at].filled,
-                     .rows = end - at - 1};
+                     .rows = end - at - 1,
+                     .names_result = std::ranges::any_of(Header(titles), names_result)};
   };
   std::vector<Candidate> found;
   for (std::size_t at = 0; at + 1 < lines.size(); ++at) {
@@ -95,12 +105,13 @@ std::optional<TableStart> find_plain_header(std::string_view text) {
     if (best && head.find(delimiter) == std::string_view::npos) continue;
     const std::vector<Candidate> found = candidates(head, delimiter);
     if (found.empty()) continue;
-    Candidate largest = std::ranges::max(found, {}, &Candidate::cells);
-    // What stands above the largest table is passed over only if it is narrower, or mere names and values.
-    largest.start = std::ranges::find_if(found, [&](const Candidate& earlier) {
-                      return earlier.columns >= std::min<std::size_t>(largest.columns, 3);
-                    })->start;
-    if (!best || largest.cells() > best->cells()) best = largest;
+    Candidate chosen = std::ranges::max(found, {}, &Candidate::merit);
+    // What stands above it is passed over only if it is mere names and values, so that no table is lost unseen.
+    chosen.start = std::ranges::find_if(found, [&](const Candidate& earlier) {
+                     return earlier.names_result || earlier.columns >= 3 ||
+                            (!chosen.names_result && earlier.columns >= chosen.columns);
+                   })->start;
+    if (!best || chosen.merit() > best->merit()) best = chosen;
   }
   return best ? std::optional(best->start) : std::nullopt;
 }

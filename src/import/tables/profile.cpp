@@ -74,8 +74,9 @@ void read_title(const Column& column, Profile& profile) {
   }
   for (const std::string_view word : words_of(profile.name)) {
     const std::string key = key_of(word);
+    profile.names_rate |= is_one_of(key, {"throughput", "bandwidth"});
     profile.names_outcome |=
-        is_one_of(key, {"speedup", "slowdown", "throughput", "bandwidth", "efficiency", "utilization", "error"});
+        profile.names_rate || is_one_of(key, {"speedup", "slowdown", "efficiency", "utilization", "error"});
     profile.names_setting |= is_one_of(key, {"delay", "timeout", "interval", "period", "budget", "window", "limit"});
     if (const auto statistic = statistic_of(key)) {
       profile.statistic = std::max(profile.statistic, *statistic);
@@ -120,8 +121,9 @@ void read_cells(Rows& table, const std::vector<Cells>& rows, std::size_t column,
   profile.has_point |= profile.has_fraction;
   profile.has_noise =
       std::ranges::any_of(distinct, [&](double value) { return !is_whole(value * 0x1p20) && !fits_digits(value, 3); });
-  profile.is_sweep = 2 * distinct.size() <= numbers ||
-                     std::ranges::all_of(distinct, [](double value) { return fits_digits(value, 2); });
+  profile.is_round =
+      std::ranges::all_of(distinct, [&](double value) { return is_whole(value) || fits_digits(value, 2); });
+  profile.is_sweep = profile.is_round || 2 * distinct.size() <= numbers;
 }
 
 }  // namespace
@@ -135,6 +137,12 @@ bool is_missing(std::string_view cell) {
   constexpr std::size_t longest = 8;
   if (cell.size() > longest || starts_with_number(cell)) return false;
   return is_one_of(key_of(cell), {"", "na", "null", "none", "oom", "skip", "skipped"});
+}
+
+bool names_result(const Column& column) {
+  Profile profile;
+  read_title(column, profile);
+  return profile.unit || profile.names_time;
 }
 
 bool is_total(std::string_view cell) { return is_one_of(cell, {"Total", "total", "TOTAL", "Totals", "Grand Total"}); }

@@ -21,6 +21,7 @@ struct Profile {
   bool names_time = false;     // as "latency" does
   bool names_outcome = false;  // as "speedup" does
 
+  bool names_rate = false;     // as "throughput" does
   bool names_setting = false;  // as "timeout" does
 
   bool is_empty = true;
@@ -29,11 +30,15 @@ struct Profile {
   bool has_point = false;     // some are written with decimals, if only zeros
   bool has_noise = false;     // some have more digits than people choose for a parameter
   bool is_sweep = false;      // its few values recur, or are all round
+  bool is_round = false;      // all are whole, or have two digits
   bool has_units = false;     // as in "3.5 us"
   bool holds_units = false;   // as in "us"
 };
 
 std::vector<Profile> profile_columns(Rows& rows);
+
+/// Whether a title has a unit or names a time.
+bool names_result(const Column& column);
 
 /// Splits "3.5 us" into "3.5" and "us".
 std::pair<std::string_view, std::string_view> split_figure(std::string_view cell);

@@ -98,6 +98,8 @@ class Assigner {
     if (found.empty()) found = free_where([&](const Profile& p) { return p.unit && !p.unit->is_time(); });
     if (found.empty()) found = free_where([](const Profile& p) { return p.has_units; });
     if (found.empty()) found = free_where(names_time);
+    if (found.empty() && (!unit_ || !unit_->is_time()))
+      found = free_where([](const Profile& p) { return p.names_rate; });
 
     std::map<std::string_view, Statistic> best;
     for (const std::size_t at : found) {
@@ -110,26 +112,27 @@ class Assigner {
 
   /// Triton's layout: parameters, which are whole numbers or text, then a column for each series.
   Columns untitled_values() {
-    const Columns numeric = free_where([](const Profile& p) { return p.is_numeric && !p.names_outcome; });
-    Columns found = numeric.empty() ? free_where([](const Profile& p) { return p.is_numeric; }) : numeric;
-    if (found.empty()) throw InputError("no column holds results; the columns are " + header_.titles());
-    if (!options_.axes.empty() || found.size() == 1) return found;
+    Columns found = free_where([](const Profile& p) { return p.is_numeric && !p.names_outcome; });
+    const bool has_outcomes = !free_where([](const Profile& p) { return p.names_outcome; }).empty();
+    if (found.empty()) throw InputError("no column holds times or rates; the columns are " + header_.titles());
+    if (!options_.axes.empty() || (found.size() == 1 && !has_outcomes)) return found;
 
-    if (found.front() == free_.front() && !roles_.benchmark && !roles_.series) found.erase(found.begin());
-    const bool all_have_points = profiles_[numeric.empty() ? found[0] : numeric[0]].has_point;
+    const bool all_have_points = profiles_[found.front()].has_point;
+    if (found.size() > 1 && found.front() == free_.front() && !roles_.benchmark && !roles_.series)
+      found.erase(found.begin());
     const auto is_whole = [&](std::size_t at) {
       return !profiles_[at].has_fraction && (all_have_points || !profiles_[at].has_point);
     };
-    const auto first = std::ranges::find_if_not(found, is_whole);
+    const auto first = found.size() > 1 ? std::ranges::find_if_not(found, is_whole) : found.begin();
     const auto casts_doubt = [&](std::size_t later) {
       return !profiles_[later].has_point || (profiles_[*first].is_sweep && profiles_[later].has_noise);
     };
-    const bool clear = first != found.end() && std::none_of(first + 1, found.end(), casts_doubt);
-    if (found.size() > 1 && !clear) {
+    if (first == found.end() || std::any_of(first + 1, found.end(), casts_doubt) ||
+        (has_outcomes && profiles_[*first].is_sweep)) {
       throw InputError(text::format("cannot tell parameters from results among {}; give --axes or --values{}",
                                     header_.titles(), unit_ ? "" : ", and --unit"));
     }
-    if (found.size() > 1) found.erase(found.begin(), first);
+    found.erase(found.begin(), first);
     roles_.notes.push_back(
         text::format("Results start at the column \"{}\"; --axes says otherwise.", header_[found[0]].title));
     return found;
@@ -168,7 +171,9 @@ class Assigner {
     if (!is_figure) return roles_.facts.push_back(column);
 
     MetricColumn metric{.column = column, .name = header_[column].title};
-    metric.may_be_parameter = !is_result && (options_.axes.empty() || !profile.has_fraction);
+    const bool stands_as_parameter = profile.is_round && column < roles_.values.front().column;
+    metric.may_be_parameter =
+        options_.axes.empty() ? !is_result || stands_as_parameter : !is_result && !profile.has_fraction;
     if (profile.unit) metric.unit = *profile.unit;
     if (profile.unit && !profile.name.empty()) metric.name = profile.name;
     for (ValueColumn& value : roles_.values) {

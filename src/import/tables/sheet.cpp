@@ -109,7 +109,7 @@ void Sheet::require_whole_last_cell() {
 
 Sheet::Line Sheet::classify() {
   if (scanner_.quote_is_open()) fail("a quote is never closed; the file may be cut short");
-  if (is_blank(cells_)) return Line::other;
+  if (is_blank(cells_) || (!recognizes_ && cells_.front().starts_with("# "))) return Line::other;
   const bool row_fits = fits();
   const bool titled = first_titled_ < cells_.size() && !cells_[first_titled_].empty();
   if (titled && (after_break_ || !row_fits || cells_[first_titled_] == titles_[first_titled_])) {

@@ -17,6 +17,7 @@ namespace {
 using results::Case;
 
 constexpr std::size_t cases_per_heap_step = 4096;
+constexpr std::size_t many_cases = 100'000;
 
 /// The text of results::id, without building a case or allocating.
 std::string_view spell_id(const Identity& identity, std::vector<char>& buffer) {
@@ -106,11 +107,14 @@ CaseSet::Entry CaseSet::open(const Identity& identity) {
   }
 }
 
-// Growing fourfold moves few cases, and room that is never filled takes no memory.
 void CaseSet::grow() {
   const std::size_t room = std::max<std::size_t>(32, 2 * slots_.size());
-  reserve_large(cases_, room);
-  reserve_large(progress_, room);
+  if (cases_.capacity() < std::min(room, max_cases)) {
+    // Long strides move few cases, and room that is never filled takes no memory.
+    const std::size_t stride = std::min(room < many_cases ? room : 4 * room, max_cases);
+    reserve_large(cases_, stride);
+    reserve_large(progress_, stride);
+  }
   std::vector<Slot> earlier = std::exchange(slots_, {});
   reserve_large(slots_, 2 * room);
   slots_.resize(2 * room);

@@ -1,0 +1,16 @@
+#include "history/model.hpp"
+
+#include "support/text.hpp"
+
+namespace wg::history {
+
+std::string method_of(const verdict::Method& method) {
+  std::vector<std::string> parts{method.tool};
+  if (method.timer != results::Timer::foreign) parts.emplace_back(name(method.timer));
+  // The mode that was asked for, so that a kernel which outgrows a burst shows as a step and not as a new trend.
+  if (method.mode) parts.emplace_back(name(method.too_long_for_burst ? results::Mode::burst : *method.mode));
+  if (method.cache) parts.emplace_back(name(*method.cache));
+  return text::join(parts, ", ");
+}
+
+}  // namespace wg::history

@@ -1,0 +1,134 @@
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <limits>
+
+#include "history/schema.hpp"
+#include "history/store.hpp"
+#include "results/fields.hpp"
+#include "results/file.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace wg::history {
+namespace {
+
+constexpr double null = std::numeric_limits<double>::quiet_NaN();
+
+std::string labels_text(const results::Labels& labels) { return std::string(text::trim(json::to_text(labels))); }
+
+class Writer {
+ public:
+  explicit Writer(Database& database)
+      : utc_(database, "SELECT strftime('%Y-%m-%dT%H:%M:%fZ', ?)"),
+        find_run_(database, "SELECT number FROM runs WHERE digest = ?"),
+        add_run_(database,
+                 "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%fZ', ?, 'unixepoch'), ?)"),
+        find_trend_(database,
+                    "SELECT number FROM trends WHERE (key, device, method, unit, higher_is_better) = (?, ?, ?, ?, ?)"),
+        add_trend_(database, "INSERT INTO trends VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"),
+        latest_trend_(database, "SELECT max(number) FROM trends WHERE (key, device) = (?, ?)"),
+        add_point_(database, "INSERT INTO points VALUES (?, ?, ?, ?, ?)"),
+        last_number_(database, "SELECT last_insert_rowid()") {}
+
+  Added add(const Entry& entry) {
+    if (find_run_.with(entry.digest).next()) return {.number = find_run_.integer(0)};
+    const Commit commit = entry.known_commit.value_or(Commit{});
+    add_run_
+        .with(entry.digest, utc_date(entry), entry.tool, labels_text(entry.side.setting), entry.commit, commit.subject,
+              entry.known_commit ? static_cast<double>(commit.time) : null, commit.depth)
+        .next();
+    const std::int64_t run = last_number();
+    for (std::size_t index = 0; index < entry.side.cases.size(); ++index) {
+      const verdict::Measurement& measured = entry.side.cases[index];
+      const double value = measured.status == results::Status::ok ? measured.busy.value : null;
+      add_point_
+          .with(run, trend_of(measured), name(measured.status), value, static_cast<std::int64_t>(entry.codes[index]))
+          .next();
+    }
+    return {.number = run, .is_new = true};
+  }
+
+ private:
+  std::string utc_date(const Entry& entry) {
+    utc_.with(entry.date.empty() ? "now" : entry.date).next();
+    if (!utc_.is_null(0) && !text::to_number(entry.date)) return utc_.text(0);  // a bare number is a Julian day
+    throw InputError(text::format("{}: the date '{}' is not like 2026-03-31T14:00:00Z; give one with --date",
+                                  entry.source, entry.date));
+  }
+
+  std::int64_t trend_of(const verdict::Measurement& measured) {
+    const verdict::Method& how = measured.method;
+    const std::string key = measured.name.key(), method = method_of(how);
+    const std::int64_t higher = how.higher_is_better ? 1 : 0;
+    if (find_trend_.with(key, how.device, method, how.unit, higher).next()) return find_trend_.integer(0);
+    // A case that was not measured may not say how it would have been.
+    if (measured.status != results::Status::ok && !how.mode && latest_trend_.with(key, how.device).next() &&
+        !latest_trend_.is_null(0)) {
+      return latest_trend_.integer(0);
+    }
+    add_trend_
+        .with(key, how.device, method, how.unit, higher, measured.name.benchmark, measured.name.variant,
+              labels_text(measured.name.axes))
+        .next();
+    return last_number();
+  }
+
+  std::int64_t last_number() {
+    last_number_.with().next();
+    return last_number_.integer(0);
+  }
+
+  Statement utc_, find_run_, add_run_, find_trend_, add_trend_, latest_trend_, add_point_, last_number_;
+};
+
+std::uint64_t code_of(const results::Case& measured) {
+  const std::string_view identity = measured.facts.find("neff_md5").value_or("");
+  return identity.empty() ? 0 : XXH3_64bits(identity.data(), identity.size());
+}
+
+}  // namespace
+
+Entry Entry::of(const results::Run& run, std::string source, std::optional<Commit> known_commit) {
+  if (run.cases.empty()) throw InputError(source + " holds no cases");
+  const std::string whole = results::to_json(run);
+  const XXH128_hash_t hash = XXH3_128bits(whole.data(), whole.size());
+  Entry entry{.source = std::move(source),
+              .digest = text::format("{:016x}{:016x}", hash.high64, hash.low64),
+              .commit = known_commit ? known_commit->id : run.commit,
+              .date = run.date,
+              .tool = run.tool,
+              .known_commit = std::move(known_commit),
+              .side = verdict::side_of({&run, 1})};
+  for (const results::Case& measured : run.cases) entry.codes.push_back(code_of(measured));
+  return entry;
+}
+
+std::vector<Added> add(const std::string& path, const std::vector<Entry>& entries) {
+  Database database(path, Database::IfAbsent::create);
+  begin_writing(database);
+  std::vector<Added> added;
+  added.reserve(entries.size());
+  {
+    Writer writer(database);
+    for (const Entry& entry : entries) added.push_back(writer.add(entry));
+  }
+  database.execute("COMMIT");
+  return added;
+}
+
+void remove(const std::string& path, const std::vector<int>& numbers) {
+  Database database(path, Database::IfAbsent::fail);
+  begin_writing(database);
+  for (const std::int64_t number : numbers) {
+    if (Statement(database, "SELECT 1 FROM runs WHERE number = ?").with(number).next()) continue;
+    throw InputError(text::format("{} has no run {}; history show lists them", path, number));
+  }
+  for (const std::int64_t number : numbers) {
+    Statement(database, "DELETE FROM points WHERE run = ?").with(number).next();
+    Statement(database, "DELETE FROM runs WHERE number = ?").with(number).next();
+  }
+  database.execute("COMMIT");
+}
+
+}  // namespace wg::history

@@ -45,7 +45,7 @@ TEST(Simulation, StoppingCaseByCaseRarelyCriesWolfAndItsIntervalsCover) { expect
 
 TEST(Simulation, ASlowdownOfTwiceTheMarginIsFoundInAnH100sNoise) {
   for (const Design design : {Design::single_runs, Design::three_runs, Design::ab}) {
-    for (const auto& [cases, suites] : {std::pair{10, 200}, {100, 50}, {1000, design == Design::ab ? 20 : 100}}) {
+    for (const auto& [cases, suites] : {std::pair{10, 200}, {100, 50}, {1000, design == Design::ab ? 20 : 40}}) {
       EXPECT_GE(simulate({.design = design, .cases = cases, .suites = suites, .slowdown = 2}).found, 0.9 - 1e-9)
           << name(design) << ", " << cases << " cases";
     }

@@ -1,6 +1,7 @@
 #include "report/comparison_page.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "support/text.hpp"
 #include "support/units.hpp"
@@ -102,6 +103,27 @@ std::vector<Cell> cells_of(const Row& row, double usual_margin, bool whole) {
   return cells;
 }
 
+/// The verdicts share the room, so that many rows of one do not hide another. SAME gets none.
+std::vector<const Row*> worst_of_each_verdict(const std::vector<const Row*>& sorted) {
+  std::map<Verdict, std::size_t> counts, room;
+  for (const Row* row : sorted) ++counts[row->verdict];
+  counts.erase(Verdict::same);
+  for (std::size_t rank = 0, left = brief_rows; rank < brief_rows; ++rank) {
+    for (const auto& [each, count] : counts) {
+      if (rank >= count || left == 0) continue;
+      ++room[each];
+      --left;
+    }
+  }
+  std::vector<const Row*> kept;
+  for (const Row* row : sorted) {
+    if (room[row->verdict] == 0) continue;
+    --room[row->verdict];
+    kept.push_back(row);
+  }
+  return kept;
+}
+
 void add_list(Page& page, std::vector<std::string> items, bool whole) {
   if (!whole && items.size() > brief_items) {
     items[brief_items - 1] = text::format("and {} more", items.size() - brief_items + 1);
@@ -128,10 +150,7 @@ void describe(Page& page, const Comparison& comparison, bool all_rows) {
   add_list(page, summary_lines(comparison), all_rows);
 
   std::vector<const Row*> rows = worst_first(comparison);
-  if (!all_rows && rows.size() > brief_rows) {
-    rows.resize(brief_rows);
-    std::erase_if(rows, [](const Row* row) { return row->verdict == Verdict::same; });
-  }
+  if (!all_rows && rows.size() > brief_rows) rows = worst_of_each_verdict(rows);
   Table table{.columns = {{"verdict"}, {"case"}}};
   for (const char* title : {"old", "new", "change", "95% interval", "margin", "span"}) {
     table.columns.push_back({title, Align::right});

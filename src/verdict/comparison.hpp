@@ -12,9 +12,9 @@
 namespace wg::verdict {
 
 /// In the order in which a reader should see them.
-enum class Verdict { failed, slow, missing, invalid, unsure, fast, added, skipped, same };
+enum class Verdict { failed, slow, missing, invalid, fast, unsure, added, skipped, same };
 constexpr auto names_of(Verdict /*tag*/) {
-  return std::array{"FAILED", "SLOW", "MISSING", "INVALID", "UNSURE", "FAST", "NEW", "SKIPPED", "SAME"};
+  return std::array{"FAILED", "SLOW", "MISSING", "INVALID", "FAST", "UNSURE", "NEW", "SKIPPED", "SAME"};
 }
 
 struct CaseMargin {

@@ -221,3 +221,11 @@ def test_a_file_that_is_read_in_pieces_gives_what_a_whole_reading_does(warpgauge
     for spoilt, message in [(text.replace('"k999"', '"k0"'), "cases[999]: k0 appears twice"), (text[:-9], "cut short")]:
         pieces.write_text(spoilt)
         assert message in warpgauge("compare", "whole.json", pieces).err
+
+
+def test_a_long_table_keeps_rows_of_every_verdict_but_same(compare):
+    times = [110] * 50 + [90] * 3 + [100] * 5
+    old = [case(f"k{index}", 100) for index in range(len(times) + 1)]
+    lines = compare(old, [case(f"k{index}", micros) for index, micros in enumerate(times)]).out.splitlines()
+    shown = [line.split()[0] for line in lines if " k" in line]
+    assert shown == ["SLOW"] * 36 + ["MISSING"] + ["FAST"] * 3

@@ -136,12 +136,13 @@ Pattern pattern_named(std::string_view name) {
   throw std::invalid_argument("samples must be uniform, equal, zipf or sorted");
 }
 
+// The largest bin count comes last: a case runs slow just after CUB's gigabytes of workspace have been freed.
 template <Spacing BinSpacing, int Channels, int Active>
 Registration grid(std::string_view name) {
   return benchmark(name)
+      .axis("bins", {32, 128, 2048, 2097152})
       .types<std::uint8_t, std::int16_t, std::int32_t, std::int64_t, float, double>("type")
       .axis("n", pow2(16, 28, 4))
-      .axis("bins", {32, 128, 2048, 2097152})
       .axis("entropy", {0.201, 1.0})
       .setup([]<class Sample>(Case& c) {
         set_up<Sample, BinSpacing, Channels, Active>(c, {.pattern = pattern_of_entropy(c.axis<double>("entropy"))});

@@ -2,6 +2,7 @@
 // Memory delivers a warp's bytes every three cycles, which leaves no time for binning or for bank conflicts.
 #include <cooperative_groups.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <cuda/std/utility>
 
@@ -16,24 +17,24 @@ namespace {
 // Counters indexed by channel * 256 + byte, with a copy for each lane, or each few lanes, in a bank of its own.
 class ValueCounters {
  public:
-  __device__ ValueCounters(const Plan& plan, std::uint32_t channels)
-      : copies_(plan.copies), channels_(channels), own_copy_(threadIdx.x & (plan.copies - 1)) {}
+  __device__ ValueCounters(const Plan& plan, const Walk& walk)
+      : value_bytes_(plan.value_bytes),
+        copies_(plan.value_bytes / word_bytes),
+        channels_(walk.channels),
+        channel_cycle_(walk.channel_cycle),
+        own_copy_(threadIdx.x & (copies_ - 1)) {}
 
   __device__ void count(std::uint32_t value) const {
-    atomicAdd(shared_at<std::uint32_t>(value * (copies_ * word_bytes) + own_copy_ * word_bytes), 1);
+    auto* const own_counters = shared_at<std::byte>(own_copy_ * word_bytes);
+    atomicAdd(reinterpret_cast<std::uint32_t*>(own_counters + value * value_bytes_), 1);
   }
 
   __device__ void count(uint4 vector, std::uint32_t phase) const {
-    // Byte i holds i % channels. With three channels, each word starts one channel later than the last.
-    const std::uint64_t cycle = channels_ == 1   ? 0
-                                : channels_ == 2 ? 0x0100010001000100
-                                : channels_ == 3 ? 0x0100020100020100
-                                                 : 0x0302010003020100;
-    const std::uint32_t drift = channels_ == 3 ? 1 : 0;
+    const std::uint32_t drift = channels_ == 3 ? 1 : 0;  // each word then starts one channel later than the last
     const std::uint32_t words[] = {vector.x, vector.y, vector.z, vector.w};
 #pragma unroll
     for (std::uint32_t word = 0; word < 4; ++word) {
-      const auto channels = static_cast<std::uint32_t>(cycle >> (8 * (phase + word % 3 * drift)));
+      const auto channels = static_cast<std::uint32_t>(channel_cycle_ >> (8 * (phase + word % 3 * drift)));
 #pragma unroll
       for (std::uint32_t byte = 0; byte < 4; ++byte) count(ptx::pair_bytes(words[word], channels, byte));
     }
@@ -58,8 +59,10 @@ class ValueCounters {
   }
 
  private:
+  std::uint32_t value_bytes_;
   std::uint32_t copies_;
   std::uint32_t channels_;
+  std::uint64_t channel_cycle_;
   std::uint32_t own_copy_;
 };
 
@@ -79,7 +82,7 @@ __device__ BinKeys keys_of(const Job<ByteBounds>& job, Slot slot) {
 
 __global__ __launch_bounds__(block_threads, 1) void histogram_bytes(const __grid_constant__ Job<ByteBounds> job) {
   const auto grid = cooperative_groups::this_grid();
-  const ValueCounters counters(job.plan, job.walk.channels);
+  const ValueCounters counters(job.plan, job.walk);
 
   Reader<std::uint8_t, Reading::vectors> reader(job.walk);
   clear_counters(job);

@@ -43,13 +43,18 @@ __device__ inline void add_merging_lanes(const Output& output, Slot slot, std::u
 
 // Nominates a sample of the reader's batch, and returns to all workers whether the cache is worth looking into.
 template <class AnyReader, class Binner>
-__device__ bool elect_hot_bins(const AnyReader& reader, const Binner& binner, const HotBins& hot_bins, Slot outside) {
-  // Threads pick from different places in their batches, so that no pattern in the samples escapes them all.
+__device__ bool elect_hot_bins(const AnyReader& reader, std::uint32_t batch, const Binner& binner,
+                               const HotBins& hot_bins, Slot outside) {
+  // Threads pick from different places in their batches, so that no pattern in the samples escapes them all. Where a
+  // round has several batches, the warps take turns.
   const std::uint32_t thread = ptx::fresh_thread_index();
-  const std::uint32_t choice = (thread + thread / warp_size) % round_samples;
-  const Slot nominee = binner(reader.pick(choice));
-  const bool nominates = choice < AnyReader::batch_samples && !reader.empty() && nominee != outside;
-  const std::uint32_t repeats = poll_workers(nominates && hot_bins.nominate(nominee));
+  const std::uint32_t warp = thread / warp_size - 1;  // among the workers
+  bool repeated = false;
+  if ((warp + batch) % (round_samples / AnyReader::batch_samples) == 0 && !reader.empty()) {
+    const Slot nominee = binner(reader.pick(thread + warp));
+    repeated = nominee != outside && hot_bins.nominate(nominee);
+  }
+  const std::uint32_t repeats = poll_workers(repeated);
   return repeats >= repeats_worth_caching * AnyReader::batch_samples / round_samples;
 }
 
@@ -81,7 +86,12 @@ __device__ void count_unit(const cuda::std::array<Raw, Size>& samples, std::uint
   for_each_index(slots, [&](auto i) { any_pending |= pending[i]; });
   if (!any_pending) return;
   for_each_index(slots, [&](auto i) {
-    if (pending[i]) add_merging_lanes(job.output, slots[i], channel);
+    if (!pending[i]) return;
+    if (caches) {
+      add_merging_lanes(job.output, slots[i], channel);
+    } else {
+      job.output.add(slots[i], channel, 1);
+    }
   });
 }
 
@@ -106,7 +116,7 @@ __global__ __launch_bounds__(block_threads, 1) void histogram_cached(const __gri
   for (std::uint32_t batch = 0; batch < batches; ++batch) {
     const HotBins hot_bins(shared_at<std::uint32_t>(job.plan.shared.cache), batch);
     if (is_worker()) {
-      const bool caches = elect_hot_bins(reader, binner, hot_bins, job.output.slots());
+      const bool caches = elect_hot_bins(reader, batch, binner, hot_bins, job.output.slots());
       reader.consume_and_load(
           [&](const auto& samples) { count_unit(samples, reader.channel(), binner, hot_bins, caches, job); });
     }

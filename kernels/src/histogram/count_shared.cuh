@@ -10,7 +10,8 @@
 
 namespace wg::kernels::histograms {
 
-// Warps that drift apart ask DRAM for small scattered pieces, so they wait for each other this often.
+// Warps that read lone samples and drift apart ask DRAM for small scattered pieces. Where memory is what limits them,
+// they wait for each other this often.
 inline constexpr std::uint32_t batches_in_step = 4;
 
 template <class Raw, class Binner, Reading How>
@@ -27,11 +28,11 @@ __global__ __launch_bounds__(block_threads, 1) void histogram_shared(const __gri
     // Adding a constant 1 compiles to an instruction that merges lanes with one address, so hot bins cost nothing.
     const auto count = [&](Raw sample) { atomicAdd(&counters[skewed(binner(sample))], 1); };
     reader.for_each_edge([&](Raw sample, auto /*index*/) { count(sample); });
-    constexpr bool bound_by_memory = sizeof(Raw) >= 4 && !Binner::has_table;
+    constexpr bool keeps_in_step = How == Reading::scalars && sizeof(Raw) >= 4 && !Binner::has_table;
     for (std::uint32_t left = reader.batches();;) {
       reader.for_each_sample(count);
       if (--left == 0) break;
-      if (bound_by_memory && left % batches_in_step == 0) sync_workers();
+      if (keeps_in_step && left % batches_in_step == 0) sync_workers();
       reader.load();
     }
   }

@@ -48,10 +48,11 @@ class Planner {
     const auto values = static_cast<std::uint32_t>(request_.shape.channels) * byte_value_count;
     Plan plan{.strategy = Strategy::bytes, .blocks = blocks_for(std::min(slots_, values), false)};
     plan.threads = threads_for(plan, slots_);
-    if (samples_ / plan.blocks >= tuning_.replicate_from) {
-      plan.copies = std::min(warp_size, std::bit_floor(device_.shared_bytes / (values * word_bytes) - 1));
-    }
-    plan.counters = values * (plan.copies + 1);  // the copies, then their totals
+    const std::uint32_t fitting_copies = std::bit_floor(device_.shared_bytes / (values * word_bytes) - 1);
+    const std::uint32_t copies =
+        samples_ / plan.blocks >= tuning_.replicate_from ? std::min(warp_size, fitting_copies) : 1;
+    plan.value_bytes = copies * word_bytes;
+    plan.counters = values * (copies + 1);  // the copies, then their totals
     return laid_out(plan);
   }
 
@@ -95,13 +96,14 @@ class Planner {
     return static_cast<std::uint32_t>(std::clamp<double>(std::sqrt(work / cost), 1, device_.multiprocessors));
   }
 
-  // Idle warps still run the set-up, so small inputs get small blocks: a worker for two loads, or for `chores`.
+  // Idle warps still run the set-up, so small inputs get small blocks: a worker for two vectors or four
+  // lone samples, and `chores` of them at least.
   [[nodiscard]] std::uint32_t threads_for(const Plan& plan, std::int64_t chores) const {
     const std::int64_t vectors =
         samples_ / channels_ * request_.shape.channels * request_.sample_type.bytes / vector_bytes;
-    const std::int64_t loads = plan.reading == Reading::vectors ? vectors : samples_;
+    const std::int64_t shares = plan.reading == Reading::vectors ? vectors / 2 : samples_ / 4;
     const auto workers =
-        std::clamp<std::int64_t>(std::max(loads / plan.blocks / 2, chores), tuning_.min_workers, max_workers);
+        std::clamp<std::int64_t>(std::max(shares / plan.blocks, chores), tuning_.min_workers, max_workers);
     return static_cast<std::uint32_t>((divide_up(workers, warp_size) + 1) * warp_size);
   }
 

@@ -61,7 +61,7 @@ struct Plan {
   std::uint32_t blocks = 1;
   std::uint32_t threads = block_threads;
   std::uint32_t counters = 0;        // 32-bit words of shared memory
-  std::uint32_t copies = 1;          // of each byte value's counter: a power of two
+  std::uint32_t value_bytes = 0;     // for all copies of a byte value's counter: a power of two
   std::uint32_t couriers = 0;        // threads that move one bucket
   std::uint32_t bucket_letters = 0;  // 0 where nothing is routed
   TableShape table{};

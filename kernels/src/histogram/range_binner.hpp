@@ -127,23 +127,22 @@ class RangeBinner {
     if (first <= last) cells_[last] = static_cast<Cell>(crowded ? interval | crowded_flag : interval);
   }
 
-  // Interpolating names the nearest level. Its neighbours enclose the key, unless the guess is a bin off or more.
+  // Interpolates a guess and verifies it. A guess that is one bin off takes one more load, and worse ones a search.
   [[nodiscard]] WG_HOST_DEVICE std::uint32_t search_between_knots(Key<Raw> key, std::uint32_t interval) const {
     const Key<Raw> start = knots_[interval];
     const float width = static_cast<float>(knots_[interval + 1] - start);
     const float fraction = fminf(fmaxf(rough_quotient(static_cast<float>(key - start), width), 0), 1);
     const std::uint32_t first = interval * bins_per_knot_;
     const std::uint32_t bins = smaller(bins_per_knot_, slots_.bins - first);
-    const auto nearest = first + static_cast<std::uint32_t>(fmaf(fraction, static_cast<float>(bins), 0.5F));
-    const std::uint32_t guess = smaller(nearest > 0 ? nearest : 1, slots_.bins - 1);
+    const std::uint32_t last = first + bins - 1;
+    const std::uint32_t guess = smaller(first + static_cast<std::uint32_t>(fraction * static_cast<float>(bins)), last);
 
     const auto reached = [&](std::uint32_t level) { return levels_[level] <= key; };
-    // Loaded together they share one miss. One after the other, other threads' misses would evict the line in between.
-    const std::uint32_t passed = reached(guess - 1) + reached(guess) + reached(guess + 1);
-    if (passed == 1 || passed == 2) return guess + passed - 2;
-    const bool above = passed == 3;
-    return last_where(above ? guess + 1 : first, above ? first + bins - 1 : guess - 2, above ? guess + 3 : guess - 3,
-                      reached);
+    const bool not_below = reached(guess);
+    const bool above = reached(guess + 1);
+    if (not_below & !above) return guess;
+    if (reached(above ? guess + 2 : guess - 1) != above) return above ? guess + 1 : guess - 1;
+    return last_where(above ? guess + 2 : first, above ? last : guess - 2, above ? guess + 4 : guess - 4, reached);
   }
 
   ChannelSlots slots_;

@@ -51,6 +51,7 @@ Walk make_walk(const HistogramRequest& request, const Plan& plan) {
   Walk walk{.start = reinterpret_cast<std::uintptr_t>(request.samples),
             .row_bytes = static_cast<std::uint64_t>(shape.row_bytes),
             .channels = static_cast<std::uint32_t>(shape.channels)};
+  for (std::uint64_t i = 0; i < sizeof walk.channel_cycle; ++i) walk.channel_cycle |= i % walk.channels << (8 * i);
   const std::uint32_t pixel_bytes = walk.channels * request.sample_type.bytes;
 
   std::uint64_t columns = pixels;

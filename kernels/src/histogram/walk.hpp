@@ -21,6 +21,7 @@ struct Walk {
   std::uint32_t unit_bytes = 0;
   std::uint32_t channels = 1;          // in a pixel
   std::uint32_t threads_per_unit = 1;  // the active channels of a pixel, or 1 for a vector
+  std::uint64_t channel_cycle = 0;     // byte i holds i % channels
 
   std::uint32_t workers = 0;  // threads of each block that read
   std::uint32_t readers = 0;

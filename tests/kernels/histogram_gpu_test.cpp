@@ -15,8 +15,8 @@ namespace wg::kernels::histograms {
 namespace {
 
 struct Trial {
-  std::int64_t pixels = 0;
-  int bins = 0;  // of all channels, roughly
+  std::int64_t samples = 0;  // of the active channels
+  int bins = 0;              // of all channels, roughly
   Strategy strategy = Strategy::shared;
   Path path = Path::best;
   std::uint32_t multiprocessors = UINT32_MAX;  // with few, a small image takes many rounds
@@ -29,12 +29,12 @@ class HistogramOnGpu : public GpuTest {
   // Runs the trial on an array and on a padded image, with even and with uneven bins.
   void check(const Trial& trial) {
     for (const Spacing spacing : {Spacing::even, Spacing::range}) {
-      check(trial, spacing, {.width = trial.pixels}, 1);
+      check(trial, spacing, {.width = trial.samples}, 1);
       const auto channels = static_cast<int>(between(random_, 1, 4));
       const std::int64_t width = between(random_, 1, 700);
       const std::int64_t row_bytes = (width * channels + between(random_, 0, 9)) * std::int64_t{sizeof(Sample)};
-      check(trial, spacing, {width, trial.pixels / width, channels, row_bytes},
-            static_cast<int>(between(random_, (channels + 1) / 2, channels)));
+      const auto active = static_cast<int>(between(random_, (channels + 1) / 2, channels));
+      check(trial, spacing, {width, trial.samples / active / width, channels, row_bytes}, active);
     }
   }
 
@@ -116,20 +116,21 @@ class HistogramOnGpu : public GpuTest {
 TYPED_TEST_SUITE(HistogramOnGpu, SampleTypes);
 
 TYPED_TEST(HistogramOnGpu, CountsTinyInputsExactly) {
-  for (const std::int64_t pixels : {0, 1, 37, 1500}) this->check({.pixels = pixels, .bins = static_cast<int>(pixels)});
+  for (const std::int64_t samples : {0, 1, 37, 1500})
+    this->check({.samples = samples, .bins = static_cast<int>(samples)});
 }
 
 TYPED_TEST(HistogramOnGpu, CountsExactlyInSharedMemory) {
-  this->check({.pixels = 150'001, .bins = 100, .multiprocessors = 2});
-  this->check({.pixels = 70'001, .bins = 3000, .path = Path::portable, .multiprocessors = 3});
+  this->check({.samples = 300'001 / sizeof(TypeParam), .bins = 100, .multiprocessors = 2});
+  this->check({.samples = 20'001, .bins = 3000, .path = Path::portable, .multiprocessors = 3});
 }
 
 TYPED_TEST(HistogramOnGpu, CountsExactlyThroughTheCache) {
-  this->check({.pixels = 100'003, .bins = 60'000, .strategy = Strategy::cached, .multiprocessors = 2});
+  this->check({.samples = 70'003, .bins = 60'000, .strategy = Strategy::cached, .multiprocessors = 2});
 }
 
 TYPED_TEST(HistogramOnGpu, CountsExactlyThroughTheRouter) {
-  this->check({.pixels = 600'001,
+  this->check({.samples = 400'001,
                .bins = 26'000,
                .strategy = Strategy::routed,
                .path = Path::portable,

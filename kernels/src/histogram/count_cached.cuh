@@ -121,21 +121,16 @@ __global__ __launch_bounds__(block_threads, 1) void histogram_cached(const __gri
           [&](const auto& samples) { count_unit(samples, reader.channel(), binner, hot_bins, caches, job); });
     }
 
-    // The grid barrier has had a whole round to complete. Either half of it also synchronizes the block.
+    // The grid barrier has had a whole round to complete.
     const std::uint32_t round = batch / round_batches;
-    const bool ends_round = routes && ((batch + 1) % round_batches == 0 || batch + 1 == batches);
-    if (ends_round && round > 0) {
-      grid.barrier_wait(cuda::std::move(letters_sent));
-    } else {
-      __syncthreads();
-    }
-    hot_bins.evict(job.output, (batch + 1) % HotBins::epoch_batches == 0 || batch + 1 == batches);
-    if (ends_round) {
-      router.exchange(round, true);
-      letters_sent = grid.barrier_arrive();
-    } else {
-      __syncthreads();
-    }
+    const bool last_batch = batch + 1 == batches;
+    const bool ends_round = routes && ((batch + 1) % round_batches == 0 || last_batch);
+    if (ends_round && round > 0) grid.barrier_wait(cuda::std::move(letters_sent));
+    __syncthreads();
+    hot_bins.evict(job.output, (batch + 1) % HotBins::epoch_batches == 0 || last_batch);
+    if (ends_round) router.exchange(round, true);
+    __syncthreads();
+    if (ends_round) letters_sent = grid.barrier_arrive();
   }
 
   if (routes) {

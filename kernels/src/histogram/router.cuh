@@ -41,8 +41,8 @@ class Router {
     return fits;
   }
 
-  // Counts the letters of the round before `round`, and sends those of `round` unless it is past the last. All blocks
-  // must have sent the former, and this block must have posted the latter.
+  // The whole block counts the letters of the round before `round`, and sends those of `round` unless it is past the
+  // last. All blocks must have sent the former, and this block must have posted the latter.
   __device__ void exchange(std::uint32_t round, bool sends) const {
     const std::uint32_t thread = ptx::fresh_thread_index();
     const std::uint32_t peer = thread >> (__ffs(static_cast<int>(plan_.couriers)) - 1);
@@ -67,7 +67,7 @@ class Router {
     if (size + courier < vectors * letters_per_vector) {
       outbox()[owner * capacity() + size + courier] = static_cast<Letter>(padding());
     }
-    __syncwarp();
+    __syncthreads();  // a bucket's couriers share a warp, but racecheck reports hazards after a __syncwarp here
     if (owner >= gridDim.x) return;
     __builtin_assume(__isGlobal(inboxes_));
     Inbox& destination = inbox(round, owner);

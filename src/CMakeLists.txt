@@ -7,7 +7,7 @@ foreach(header rapidjson/reader.h CLI/App.hpp fmt/core.h xxhash.h boost/math/dis
   list(APPEND dependency_includes ${${variable}})
 endforeach()
 
-warpgauge_glob(sources support results stats protocol gpu worker import verdict driver local report cli)
+warpgauge_glob(sources support results stats protocol gpu worker import verdict driver fleet local report cli)
 list(FILTER sources EXCLUDE REGEX "/src/cli/main.cpp$")
 if(WARPGAUGE_HAS_CUDA)
   list(FILTER sources EXCLUDE REGEX "/src/gpu/no_cuda/")
@@ -19,7 +19,6 @@ target_include_directories(warpgauge_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${P
 target_include_directories(warpgauge_core SYSTEM PUBLIC ${dependency_includes})
 target_compile_definitions(warpgauge_core PUBLIC WARPGAUGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(warpgauge_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
-set_source_files_properties(cli/command.cpp PROPERTIES COMPILE_OPTIONS -O0) # CLI11 is slow to optimize
 warpgauge_warnings(warpgauge_core)
 
 if(WARPGAUGE_HAS_CUDA)

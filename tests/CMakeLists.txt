@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 # One program for each folder of src/ that has tests.
-foreach(folder support results stats gpu worker import verdict driver report)
+foreach(folder support results stats gpu worker import verdict driver fleet report)
   warpgauge_glob(sources ${folder})
   if(sources)
     warpgauge_test(test_${folder} ${sources})

@@ -4,6 +4,7 @@
 #include "cli/import_options.hpp"
 #include "cli/measure_options.hpp"
 #include "cli/progress_bar.hpp"
+#include "cli/spread_options.hpp"
 #include "cli/verdict_options.hpp"
 #include "driver/checkout.hpp"
 #include "driver/contest.hpp"
@@ -18,20 +19,23 @@ struct Arguments {
   std::optional<std::string> build, program, save;
   std::vector<std::string> program_arguments;
   driver::Terms terms;
+  fleet::Choices spread;
   VerdictOutput output;
 };
 
 ExitCode contest(std::array<driver::Program, 2> programs, const Arguments& arguments) {
   for (driver::Program& program : programs) program = with_arguments(program, arguments.program_arguments);
+  fleet::Spread spread(arguments.spread);
   const auto [comparison, runs] = [&] {
     ProgressBar bar;
-    return driver::contest(programs, arguments.terms, std::bind_front(&ProgressBar::show, &bar));
+    return spread.contest(programs, arguments.terms, std::bind_front(&ProgressBar::show, &bar));
   }();
   const ExitCode code = conclude(comparison, arguments.output);
   if (arguments.save) {
     replace_file(*arguments.save + "/old.json", to_json(runs.old));
     replace_file(*arguments.save + "/new.json", to_json(runs.now));
   }
+  spread.finish();
   return code;
 }
 
@@ -39,6 +43,7 @@ ExitCode ab(const Arguments& arguments) {
   if (arguments.build.has_value() != arguments.program.has_value()) {
     throw InputError("to compare git revisions, give both --build COMMAND and --program PATH");
   }
+  refuse_idle_resume(arguments.spread);
   require_writable(arguments.output);
   if (arguments.save) std::filesystem::create_directories(*arguments.save);
   const auto& [old, now] = arguments.sides;
@@ -68,6 +73,7 @@ void define_ab(Command command) {
   add_options(command, arguments.terms.settings);
   add_options(command, arguments.terms.rules, "1%");
   add_options(command, arguments.terms.import);
+  add_options(command, arguments.spread, true);
   add_options(command, arguments.output);
 }
 

@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/progress_bar.hpp"
+#include "cli/spread_options.hpp"
 #include "results/fields.hpp"
 #include "support/text.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 
 struct Arguments {
   driver::JobOptions job;
+  fleet::Choices spread;
   std::optional<std::string> note;
 };
 
@@ -39,10 +41,12 @@ ExitCode report_on(const verdict::Recording& recording, const std::string& file)
 }
 
 ExitCode record(const Arguments& arguments) {
-  const auto job = open_baselines(arguments.job, driver::Purpose::record);
+  fleet::Spread spread(arguments.spread);
+  const auto job = open_baselines(shared_out(arguments.job, spread, arguments.spread), driver::Purpose::record);
   std::optional<ProgressBar> bar(std::in_place);
   const auto recording = job->record(arguments.note, std::bind_front(&ProgressBar::show, &*bar));
   bar.reset();
+  spread.finish();
   return report_on(recording, arguments.job.file);
 }
 
@@ -61,6 +65,7 @@ void add_shared_options(Command& command, Arguments& arguments, const std::strin
   command.option("-o,--output FILE", arguments.job.file, "The baselines file, whatever its name");
   command.option("--note TEXT", arguments.note, "Why, for the next reader of the file");
   add_options(command, arguments.job);
+  add_options(command, arguments.spread, false);
 }
 
 void define_record(Command command) {

@@ -8,6 +8,7 @@ namespace wg::cli {
 void define_run(Command command);
 void define_doctor(Command command);
 void define_show(Command command);
+void define_merge(Command command);
 void define_compare(Command command);
 void define_ab(Command command);
 void define_baseline(Command command);

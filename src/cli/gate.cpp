@@ -2,6 +2,7 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/progress_bar.hpp"
+#include "cli/spread_options.hpp"
 #include "cli/verdict_options.hpp"
 #include "support/text.hpp"
 
@@ -13,6 +14,7 @@ struct Arguments {
   bool list = false;
   bool no_validity = false;
   verdict::Rules rules{.margin = 0};  // 0: the usual one for the kind of file
+  fleet::Choices spread;
   VerdictOutput output;
 };
 
@@ -23,7 +25,8 @@ verdict::Comparison judge(driver::BaselinesJob& job, verdict::Rules rules) {
 }
 
 ExitCode gate(const Arguments& arguments) {
-  driver::JobOptions options = arguments.job;
+  fleet::Spread spread(arguments.spread);
+  driver::JobOptions options = shared_out(arguments.job, spread, arguments.spread);
   options.check_validity = !arguments.no_validity;
   const auto job = open_baselines(options, driver::Purpose::gate);
   if (arguments.list) {
@@ -31,7 +34,9 @@ ExitCode gate(const Arguments& arguments) {
     return ExitCode::passed;
   }
   require_writable(arguments.output);
-  return conclude(judge(*job, arguments.rules), arguments.output);
+  const ExitCode code = conclude(judge(*job, arguments.rules), arguments.output);
+  spread.finish();
+  return code;
 }
 
 }  // namespace
@@ -46,6 +51,7 @@ void define_gate(Command command) {
   command.flag("--no-validity", arguments.no_validity, "Gate on the numbers alone, whatever the GPU's state");
   add_options(command, arguments.job);
   add_options(command, arguments.rules, "2%, or 10% for a baselines.json of printing programs");
+  add_options(command, arguments.spread, true);
   add_options(command, arguments.output);
 }
 

@@ -1,10 +1,13 @@
 #include "cli/commands.hpp"
+#include "fleet/spread.hpp"
 
 int main(int argc, char** argv) {
   using namespace wg::cli;
+  if (const auto code = wg::fleet::serve_if_asked(argc, argv, wg::fleet::measuring_handlers())) return *code;
   return Command::main(argc, argv, "Measures GPU kernels and judges the results.", [](Command program) {
     define_run(program.subcommand("run", "Measure benchmark programs"));
     define_show(program.subcommand("show", "Print a results file, ours or another tool's"));
+    define_merge(program.subcommand("merge", "Join the shards of a run into one results file"));
     define_compare(program.subcommand("compare", "Judge new results against old ones"));
     define_ab(program.subcommand("ab", "Measure two programs or git revisions in turns, until each case is decided"));
     define_baseline(program.subcommand("baseline", "Record baselines, or accept an intended change"));

@@ -1,13 +1,15 @@
 #include "cli/run.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <limits>
 
 #include "cli/commands.hpp"
 #include "cli/measure_options.hpp"
 #include "cli/output.hpp"
 #include "cli/progress_bar.hpp"
+#include "cli/run_shared_out.hpp"
+#include "cli/spread_options.hpp"
+#include "driver/one_shot.hpp"
 #include "driver/outside.hpp"
 #include "driver/suite.hpp"
 #include "results/file.hpp"
@@ -25,6 +27,7 @@ struct Arguments {
   driver::Selection selection;
   driver::Settings settings;
   driver::Stopping stopping;
+  fleet::Choices spread;
   std::optional<driver::Tool> tool;
   std::vector<std::string> passed;  // to an outside program
   int processes = 1;
@@ -59,15 +62,21 @@ ExitCode profile(driver::Suite& suite) {
   return not_launched.empty() ? ExitCode::passed : exit_code(not_launched);
 }
 
-results::Run measure(driver::Suite& suite, const Arguments& arguments) {
+/// `take(watch)` measures, with a progress bar and with results saved as they come.
+template <class Take>
+results::Run watched(const Arguments& arguments, Take take) {
   ProgressBar bar;
-  double next_save = now() + 1;
-  return suite.measure(arguments.stopping, arguments.processes, [&](const driver::Progress& progress) {
+  Occasionally now_and_then;
+  return take([&](const driver::Progress& progress) {
     bar.show(progress.done, progress.total, progress.current);
-    const double start = now();
-    if (arguments.file.empty() || progress.done == 0 || start < next_save || !can_replace(arguments.file)) return;
-    replace_file(arguments.file, to_json(progress.snapshot()));
-    next_save = now() + std::max(1.0, 20 * (now() - start));  // saving takes at most a twentieth of the time
+    if (arguments.file.empty() || progress.done == 0 || !progress.snapshot || !can_replace(arguments.file)) return;
+    now_and_then([&] { replace_file(arguments.file, to_json(progress.snapshot())); });
+  });
+}
+
+results::Run measure(driver::Suite& suite, const Arguments& arguments) {
+  return watched(arguments, [&](const driver::Watch& watch) {
+    return suite.measure(arguments.stopping, arguments.processes, watch);
   });
 }
 
@@ -97,10 +106,29 @@ ExitCode run_outside(driver::Tool tool, std::vector<driver::Program> programs, c
   return conclude(suite.measure(arguments.processes, save), arguments);
 }
 
+ExitCode run_shared_out(std::vector<driver::Program> programs, const Arguments& arguments) {
+  if (arguments.profile || arguments.tool) throw InputError("--profile and --tool are for a whole run on one GPU");
+  if (arguments.spread.resume && arguments.file.empty() && !arguments.spread.many_gpus())
+    throw InputError("--resume needs -o FILE");
+  for (driver::Program& program : programs) program = with_arguments(program, arguments.passed);
+  const driver::Campaign campaign{programs, arguments.selection, arguments.settings, arguments.stopping,
+                                  arguments.processes};
+  fleet::Spread spread(arguments.spread);
+  const std::vector<protocol::Point> points = my_points(spread, campaign);
+  if (arguments.list) return list(points, arguments.output);
+  const results::Run measured = watched(arguments, [&](const driver::Watch& watch) {
+    return measure_shared_out(spread, campaign, points, arguments.spread.resume ? arguments.file : "", watch);
+  });
+  const ExitCode code = conclude(measured, arguments);
+  spread.finish();
+  return code;
+}
+
 ExitCode run(const Arguments& arguments) {
   if (!arguments.file.empty()) require_writable(arguments.file);
   std::vector<driver::Program> programs;
   std::ranges::transform(arguments.programs, std::back_inserter(programs), driver::named_program);
+  if (arguments.spread.any()) return run_shared_out(programs, arguments);
   if (const auto tool = arguments.tool ? arguments.tool : driver::recognize_outside(programs)) {
     return run_outside(*tool, std::move(programs), arguments);
   }
@@ -127,6 +155,7 @@ void add_options(Command& command, Arguments& arguments) {
   cli::add_options(command, arguments.settings);
   cli::add_options(command, arguments.stopping);
   add_count(command, "--processes N", arguments.processes, 1, 64, "Take rounds from this many processes in turn");
+  cli::add_options(command, arguments.spread, true);
   cli::add_options(command, arguments.output);
 }
 
@@ -143,7 +172,7 @@ void define_run(Command command) {
 
 void define_run_self(Command command) {
   Arguments& arguments = command.action(run);
-  arguments.programs = {std::filesystem::read_symlink("/proc/self/exe")};
+  arguments.programs = {driver::own_program()};
   add_options(command, arguments);
 }
 

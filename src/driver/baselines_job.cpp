@@ -49,6 +49,9 @@ std::unique_ptr<BaselinesJob> open_baselines(JobOptions options, Purpose purpose
   if (purpose == Purpose::record && options.cases.empty() && !std::filesystem::exists(options.file))
     return own_baselines_job({}, std::move(options));
   return with_json(options.file, [&](std::unique_ptr<json::Document> document) {
+    if (document->root().find("kernels") && (options.carry_out || options.share)) {
+      throw InputError("programs that only print cannot be shared out; --kernel picks some of them");
+    }
     if (document->root().find("kernels")) return printing_baselines_job(std::move(document), options);
     return own_baselines_job(verdict::read_baselines(document->root()), options);
   });

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "driver/callbacks.hpp"
+#include "driver/campaign.hpp"
 #include "driver/printing_program.hpp"
 #include "import/options.hpp"
 #include "verdict/baselines.hpp"
@@ -29,6 +29,9 @@ struct JobOptions {
   std::optional<std::string> results;  // a file or folder that takes the place of measuring
   import::Options import;
   int processes = 5;
+  CarryOut carry_out;  // empty: in this process
+  /// Picks the part of the baselines' points that this gate is to judge. Empty: all.
+  std::function<Wanted(const std::vector<std::string>& points)> share;
 };
 
 inline constexpr std::string_view validity_off_note = "The validity policy is unchecked, as --no-validity asks.";

@@ -16,6 +16,8 @@ using Observe = std::function<void(std::size_t done, std::size_t total, std::str
 /// Whether a point (see key_of) is to be measured.
 using Wanted = std::function<bool(const std::string& point)>;
 
+inline bool every_point(const std::string& /*point*/) { return true; }
+
 inline std::string key_of(const protocol::Point& point) {
   return verdict::CaseName{point.benchmark, "", point.axes}.point();
 }

@@ -36,7 +36,8 @@ Outcome contest_one_shots(const std::array<Program, 2>& programs, const Terms& t
       const std::size_t first = random() % 2;
       for (const std::size_t side : {first, 1 - first}) {
         progress(pair, pairs, programs.at(side).name());
-        sides.at(side).add_process([&](const std::string& point) { return !open || open->contains(point); });
+        sides.at(side).add_process(
+            [&](const std::string& point) { return open ? open->contains(point) : terms.wanted(point); });
       }
     }
     return verdict::PairedRuns{.old = sides[0].results(), .now = sides[1].results()};
@@ -47,7 +48,7 @@ Outcome contest_one_shots(const std::array<Program, 2>& programs, const Terms& t
 
 Outcome contest(const std::array<Program, 2>& programs, const Terms& terms, const Observe& observe) {
   if (OneShot::fits({programs[0], programs[1]})) return contest_one_shots(programs, terms, observe);
-  Duel duel(programs, terms.selection, terms.settings, terms.pairs);
+  Duel duel(programs, terms.selection, terms.wanted, terms.settings, terms.pairs);
   return judge(verdict::looks.size(), terms.rules, observe,
                [&](std::size_t look, const auto& open, const Observe& progress) {
                  return duel.measure(verdict::looks.at(look), open, progress);

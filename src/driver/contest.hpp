@@ -18,6 +18,7 @@ struct Terms {
   import::Options import;
   int pairs = 5;  // of processes
   verdict::Rules rules{.margin = 0.01};
+  Wanted wanted = every_point;
 };
 
 struct Outcome {

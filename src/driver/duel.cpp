@@ -33,7 +33,8 @@ void share_pace(protocol::Request& request, const protocol::Request& other) {
 
 }  // namespace
 
-Duel::Duel(std::array<Program, 2> programs, const Selection& selection, Settings settings, int pairs)
+Duel::Duel(std::array<Program, 2> programs, const Selection& selection, const Wanted& wanted, Settings settings,
+           int pairs)
     : programs_(std::move(programs)), settings_(std::move(settings)) {
   start_pairs(pairs);
   settings_.retries *= 2;  // a side gets several times the rounds of a plain run
@@ -44,6 +45,7 @@ Duel::Duel(std::array<Program, 2> programs, const Selection& selection, Settings
     provenance_.at(side) = new_run(programs_.at(side));
     provenance_.at(side).valid_when = settings_.valid_when;
     for (const protocol::Point& point : selected[side]) {
+      if (!wanted(key_of(point))) continue;
       const auto [found, is_new] = position.emplace(key_of(point), points_.size());
       if (is_new) points_.push_back({.point = point});
       points_[found->second].samplers.at(side).emplace(point, settings_);

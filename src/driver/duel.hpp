@@ -16,7 +16,7 @@ namespace wg::driver {
 class Duel {
  public:
   /// Starts `pairs` processes of the old program and of the new, all at once. Throws InputError.
-  Duel(std::array<Program, 2> programs, const Selection& selection, Settings settings, int pairs);
+  Duel(std::array<Program, 2> programs, const Selection& selection, const Wanted& wanted, Settings settings, int pairs);
   Duel(Duel&&) = delete;
   ~Duel();
 

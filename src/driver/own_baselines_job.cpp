@@ -87,6 +87,12 @@ class OwnJob final : public BaselinesJob {
   verdict::Comparison gate(const verdict::Rules& rules, const Observe& observe) override {
     verdict::Side old = side_of(baselines_);
     std::erase_if(old.cases, [&](const auto& each) { return !each.name.matches_any(options_.cases); });
+    if (options_.share) {
+      std::set<std::string> points;
+      for (const verdict::Measurement& each : old.cases) points.insert(each.name.point());
+      mine_ = options_.share({points.begin(), points.end()});
+      std::erase_if(old.cases, [&](const auto& each) { return !mine_(each.name.point()); });
+    }
     if (options_.results) return compare(old, measure(std::nullopt, 0, observe), rules);
     // One process is enough to clear most cases.
     return verdict::pass_through(
@@ -142,9 +148,10 @@ class OwnJob final : public BaselinesJob {
                           .device = options_.device,
                           .time_limit = options_.time_limit,
                           .valid_when = policies.all[policy],
-                          .import = options_.import};
+                          .import = options_.import,
+                          .carry_out = options_.carry_out};
       const auto wanted = [&](const std::string& point) {
-        return (!open || open->contains(point)) && std::ranges::count(policies.at(point), policy) > 0;
+        return mine_(point) && (!open || open->contains(point)) && std::ranges::count(policies.at(point), policy) > 0;
       };
       if (open && std::ranges::none_of(*open, wanted)) continue;
       std::erase_if(runs.emplace_back(follow(baselines_.recipe, effort, wanted, observe)).cases,
@@ -171,6 +178,7 @@ class OwnJob final : public BaselinesJob {
       throw InputError(text::format("no case matches '{}'; `gate --list` shows those with a baseline", pattern));
     }
     const auto selected = [&](const verdict::Measurement& each) {
+      if (!mine_(each.name.point()) && each.status != results::Status::failed) return false;
       return each.name.matches_any(options_.cases) || (each.stops_point() && open && open->contains(each.name.point()));
     };
     const bool none_came = std::ranges::none_of(side.cases, selected);  // then any failure may be the cause
@@ -182,6 +190,7 @@ class OwnJob final : public BaselinesJob {
 
   verdict::Baselines baselines_;
   JobOptions options_;
+  Wanted mine_ = every_point;
   bool follows_file_ = true;  // so a case that is absent is gone, not merely left out this time
 };
 

@@ -121,6 +121,8 @@ Finished run_to_end(const Program& program, double time_limit) {
   return {.exit = process.finish(deadline), .output = std::move(output)};
 }
 
+std::string own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
 Program named_program(const std::string& name) {
   std::error_code error;
   const bool is_here = std::filesystem::is_regular_file(name, error);

@@ -46,8 +46,9 @@ class Process {
   /// Waits until `source` can be read. False if the deadline comes, or the process ends, with nothing to read.
   bool wait_to_read(const Descriptor& source, double deadline) const;
 
- private:
   bool has_ended() const;
+
+ private:
   int kill_and_reap();
 
   pid_t id_ = 0;  // 0 once reaped
@@ -62,6 +63,9 @@ struct Finished {
 inline constexpr std::size_t max_output_bytes = std::size_t{64} << 20;
 
 Finished run_to_end(const Program& program, double time_limit);
+
+/// The path of this process's own program.
+std::string own_program();
 
 /// A program that the user named: a file in the working folder counts before one on PATH. A Python file is run by
 /// the interpreter that WARPGAUGE_PYTHON names, or else by python3, unless it is an executable that is none of ours.

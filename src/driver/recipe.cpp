@@ -4,27 +4,9 @@
 
 #include "driver/interrupt.hpp"
 #include "driver/one_shot.hpp"
-#include "driver/suite.hpp"
+#include "driver/schedule.hpp"
 
 namespace wg::driver {
-namespace {
-
-results::Run measure_workers(Suite suite, int processes, const Wanted& wanted, const Observe& observe) {
-  suite.narrow([&](const protocol::Point& point) { return wanted(key_of(point)); });
-  // Each process gets the rounds of a plain run, so that its offset shows apart from its placements.
-  Stopping stopping;
-  stopping.min_rounds *= processes;
-  stopping.max_rounds = std::max(stopping.max_rounds, 3 * stopping.min_rounds);
-  results::Run run = suite.measure(
-      stopping, processes, [&](const Progress& progress) { observe(progress.done, progress.total, progress.current); });
-  // Ctrl-C leaves cases with a round or two, which must become neither baselines nor verdicts.
-  for (const results::Case& each : run.cases) {
-    if (each.status == results::Status::ok && std::ssize(each.rounds) < stopping.min_rounds) throw Interrupted();
-  }
-  return run;
-}
-
-}  // namespace
 
 results::Run follow(const verdict::Recipe& recipe, const Effort& effort, const Wanted& wanted, const Observe& observe) {
   std::vector<Program> programs;
@@ -40,16 +22,20 @@ results::Run follow(const verdict::Recipe& recipe, const Effort& effort, const W
                           .cache = recipe.cache,
                           .valid_when = effort.valid_when,
                           .time_limit = effort.time_limit};
-  if (!OneShot::fits(programs))
-    return measure_workers(Suite(programs, selection, settings), effort.processes, wanted, observe);
+  Campaign campaign{.programs = programs,
+                    .selection = selection,
+                    .settings = settings,
+                    .processes = effort.processes,
+                    .import = effort.import};
+  // Each process gets the rounds of a plain run, so that its offset shows apart from its placements.
+  campaign.stopping.min_rounds *= effort.processes;
+  campaign.stopping.max_rounds = std::max(campaign.stopping.max_rounds, 3 * campaign.stopping.min_rounds);
 
-  OneShot outside(programs, selection, settings, effort.import);
-  const auto processes = static_cast<std::size_t>(effort.processes);
-  for (std::size_t done = 0; done < processes; ++done) {
-    observe(done, processes, recipe.programs.front());
-    outside.add_process(wanted);
-  }
-  return outside.results();
+  const auto watch = [&](const Progress& progress) { observe(progress.done, progress.total, progress.current); };
+  results::Run run = (effort.carry_out ? effort.carry_out : carry_out)(campaign, wanted, watch);
+  // Ctrl-C leaves cases with a round or two, which must become neither baselines nor verdicts.
+  if (std::ranges::any_of(run.cases, is_unfinished)) throw Interrupted();
+  return run;
 }
 
 }  // namespace wg::driver

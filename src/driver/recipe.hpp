@@ -1,8 +1,7 @@
 // Measures what a baselines file says to.
 #pragma once
 
-#include "driver/callbacks.hpp"
-#include "import/options.hpp"
+#include "driver/campaign.hpp"
 #include "verdict/baselines.hpp"
 
 namespace wg::driver {
@@ -13,6 +12,7 @@ struct Effort {
   double time_limit = 0;
   results::Policy valid_when;
   import::Options import;
+  CarryOut carry_out;  // empty: in this process
 };
 
 /// The run may hold more than is wanted. Throws InputError.

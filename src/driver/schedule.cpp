@@ -9,7 +9,6 @@
 namespace wg::driver {
 namespace {
 
-constexpr const char* not_reached = "the run was stopped before it was measured";
 constexpr const char* cut_short = "the run was stopped before it had all its rounds";
 
 }  // namespace

@@ -7,6 +7,8 @@ namespace wg::driver {
 /// The metric that holds a case's share of the wall-clock time spent on its point.
 inline constexpr std::string_view measuring_metric = "measuring";
 
+inline constexpr const char* not_reached = "the run was stopped before it was measured";
+
 /// Whether a case of a stopped run had yet to get all its rounds, or any.
 bool is_unfinished(const results::Case& measured);
 

@@ -101,6 +101,7 @@ Table benchmark_table(const Run& run, const Cases& cases, const std::string& usu
   for (const std::string& axis : axes) table.columns.push_back({axis, Align::right});
   table.columns.push_back({"variant"});
   for (const char* title : figure_titles) table.columns.push_back({title, Align::right});
+  table.columns.push_back({"GPU", Align::right});
   table.columns.push_back({"remarks"});
 
   for (const Case* measured : cases) {
@@ -110,6 +111,7 @@ Table benchmark_table(const Run& run, const Cases& cases, const std::string& usu
     row.push_back({measured->variant + (measured->is_reference ? " (ref)" : "")});
     std::vector<std::string> remarks;
     add_figures(run, *measured, row, remarks);
+    row.push_back({run.devices.size() > 1 && !measured->rounds.empty() ? std::to_string(measured->device) : ""});
     if (measured->status != Status::ok) {
       const Tone tone = measured->status == Status::failed ? Tone::bad : Tone::doubtful;
       row.push_back({text::format("{}: {}", name(measured->status), measured->reason), tone});
@@ -137,7 +139,10 @@ std::string counts(const Run& run) {
 std::string provenance(const Run& run) {
   std::vector<std::string> parts;
   parts.reserve(run.devices.size());
-  for (const results::Device& device : run.devices) parts.push_back(device.name);
+  for (const results::Device& device : run.devices) {
+    if (std::ranges::count(parts, device.name) == 0) parts.push_back(device.name);
+  }
+  if (run.shard) parts.push_back(text::format("shard {}/{}", run.shard->number, run.shard->count));
   if (!run.toolchain.find(run.tool)) parts.push_back(run.tool);
   for (const results::Label& part : run.toolchain) parts.push_back(part.name + " " + part.value);
   if (!run.commit.empty()) parts.push_back("commit " + run.commit);
@@ -165,7 +170,11 @@ void describe(Page& page, const Run& run, bool details) {
     if (!details) continue;
     for (const Case* measured : cases) describe_details(page, *measured);
   }
-  page.list(run.notes);
+  std::vector<std::string> notes = run.notes;
+  for (std::size_t i = 0; run.devices.size() > 1 && i < run.devices.size(); ++i) {
+    notes.push_back(text::format("GPU {}: {} {}", i, run.devices[i].name, run.devices[i].card));
+  }
+  page.list(notes);
   page.paragraph(counts(run));
 }
 

@@ -8,6 +8,12 @@
 
 namespace wg::results {
 
+void fields(Is<Shard> auto& shard, auto& field) {  // NOLINT(misc-use-internal-linkage)
+  field("number", shard.number);
+  field("count", shard.count);
+  field("plan", shard.plan);
+}
+
 void fields(Is<Run> auto& run, auto& field) {  // NOLINT(misc-use-internal-linkage): found by argument-dependent lookup
   field("tool", run.tool);
   field("date", run.date, optional_key);
@@ -15,6 +21,7 @@ void fields(Is<Run> auto& run, auto& field) {  // NOLINT(misc-use-internal-linka
   field("devices", run.devices, optional_key);
   field("toolchain", run.toolchain, optional_key);
   field("valid_when", run.valid_when);
+  field("shard", run.shard);
   field("notes", run.notes, optional_key);
   field("cases", run.cases);
 }

@@ -135,6 +135,13 @@ struct Device {
   std::vector<Peak> peaks;
 };
 
+/// Says that a run is one part of a whole.
+struct Shard {
+  int number = 0;  // from 1
+  int count = 0;
+  std::string plan;  // a hash of which cases went to which shard
+};
+
 struct Run {
   std::string tool = "warpgauge";  // what measured; times from different tools are not comparable
   std::string date;                // ISO 8601
@@ -142,6 +149,7 @@ struct Run {
   std::vector<Device> devices;
   Labels toolchain;  // versions of the tool, driver, toolkit and libraries
   std::optional<Policy> valid_when;
+  std::optional<Shard> shard;
   std::vector<std::string> notes;
   std::vector<Case> cases;
 };

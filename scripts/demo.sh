@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Measures, sets the results beside a reference, measures again and judges the two runs. Run it through ./dev demo.
+# Measures, sets the results beside a reference, measures again, judges the two runs and writes the report.
+# Run it through ./dev demo.
 set -euo pipefail
 export PATH="$PWD/build/bin:$PATH"
 mkdir -p build/demo
@@ -27,4 +28,8 @@ step warpgauge compare build/demo/first.json build/demo/second.json || (($? < 3)
 if ((!has_gpu)); then
   printf '\nRECORDED EARLIER on an H100, not measured on this machine: our histogram beside CUB.\n'
   step warpgauge reference results/h100/histogram_even.json
+  step warpgauge report results/h100/histogram_even.json --title "Recorded on an H100" -o build/demo/h100.html
 fi
+
+step warpgauge report build/demo/first.json build/demo/second.json -o build/demo/report.html
+printf '\nOpen %s in a browser.\n' "$PWD/build/demo/report.html"

@@ -14,6 +14,7 @@ void define_ab(Command command);
 void define_baseline(Command command);
 void define_gate(Command command);
 void define_reference(Command command);
+void define_report(Command command);
 void define_history(Command command);
 
 }  // namespace wg::cli

@@ -14,6 +14,7 @@ int main(int argc, char** argv) {
     define_gate(program.subcommand("gate", "Measure, and judge against baselines"));
     define_reference(
         program.subcommand("reference", "Set each kernel beside its vendor library and the hardware's limit"));
+    define_report(program.subcommand("report", "Write an HTML report of results, a comparison or a history"));
     define_history(program.subcommand("history", "Keep runs by commit, and find where they changed"));
     define_doctor(program.subcommand("doctor", "Check that this machine is fit to measure on"));
   });

@@ -1,0 +1,88 @@
+#include "html/verdicts_file.hpp"
+
+#include <filesystem>
+#include <fstream>
+
+#include "import/encoding.hpp"
+#include "results/fields.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+#include "verdict/comparison.hpp"
+
+namespace wg::html {
+namespace {
+
+using json::Kind;
+using json::Value;
+
+template <class T>
+T checked(Value value) {
+  T result{};
+  json::read(value, result);
+  return result;
+}
+
+void check_row(Value row) {
+  for (const char* key : {"id", "benchmark", "variant", "unit", "reason"}) row[key].string();
+  checked<results::Labels>(row["axes"]);
+  checked<verdict::Verdict>(row["verdict"]);
+  if (const auto span = row.find("span_verdict")) checked<verdict::Verdict>(*span);
+  for (const char* key : {"old", "new", "change", "low", "high", "margin", "span_change"}) {
+    if (const auto figure = row.find(key)) checked<double>(*figure);
+  }
+}
+
+void check(Value root) {
+  if (root["version"].integer() != 1) root["version"].fail("this Warpgauge reads version 1; install a newer one");
+  if (const std::int64_t code = root["exit_code"].integer(); code < 0 || code > 2)
+    root["exit_code"].fail("expected 0 to 2");
+  if (const auto geomean = root.find("geomean_change")) checked<double>(*geomean);
+  for (const char* key : {"differences", "notes"}) checked<std::vector<std::string>>(root[key]);
+  for (const Value gathering : root["gatherings"].elements()) checked<results::Labels>(gathering["where"]);
+  for (const Value row : root["rows"].elements()) check_row(row);
+}
+
+/// The reader takes more than a browser does, such as a bare NaN.
+void copy(Value in, json::Writer& out) {
+  switch (in.kind()) {
+    case Kind::null: out.null(); break;
+    case Kind::boolean: out.boolean(in.boolean()); break;
+    case Kind::number: out.number(in.number()); break;
+    case Kind::string: out.string(in.string()); break;
+    case Kind::array:
+      out.begin_array();
+      for (const Value element : in.elements()) copy(element, out);
+      out.end_array();
+      break;
+    case Kind::object:
+      out.begin_object();
+      for (const Value member : in.members()) copy(member, out.key(member.key()));
+      out.end_object();
+      break;
+  }
+}
+
+}  // namespace
+
+bool is_verdicts_file(const std::string& path) {
+  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return false;
+  std::string head(1 << 12, '\0');
+  std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
+  std::erase(head, '\0');  // of UTF-16, which some shells redirect into
+  return head.find("\"warpgauge-comparison\"") != std::string::npos;
+}
+
+std::string read_verdicts_file(const std::string& path) {
+  std::string bytes = read_file(path);
+  try {
+    const json::Document document(import::to_utf8(std::move(bytes)));
+    check(document.root());
+    json::Writer out;
+    copy(document.root(), out);
+    return out.finish();
+  } catch (const InputError& error) {
+    throw InputError(text::format("{}: {}", path, error.what()));
+  }
+}
+
+}  // namespace wg::html

@@ -43,11 +43,14 @@ class Standings {
  public:
   Standings(const Source& source, const Contents& contents, const Options& options)
       : limit_variant_(options.limit_variant) {
-    // With no rivals, references too get a row, and so a share of the limit.
+    // References alone have nothing to be set beside, and their links lead nowhere.
+    if (!std::ranges::all_of(source.run.cases, &Case::is_reference)) {
+      const results::Run* rivals = contents.references ? &*contents.references : nullptr;
+      for (ReferenceRow& row : reference_rows(source.run, rivals, options.reference))
+        rows_.emplace(row.name.id(), std::move(row));
+    }
+    // Taken as ordinary cases, references too get a row, and so a share of the limit.
     results::Run references{.devices = source.run.devices};
-    const results::Run* rivals = contents.references ? &*contents.references : nullptr;
-    for (ReferenceRow& row : reference_rows(source.run, rivals, options.reference))
-      rows_.emplace(row.name.id(), std::move(row));
     for (std::size_t index = 0; index < source.run.cases.size(); ++index) {
       const Measurement& measured = source.side.cases[index];
       if (is_limit(measured) && measured.status == Status::ok)

@@ -59,6 +59,11 @@ def test_references_may_come_from_a_second_file(report, tmp_path):
         assert cases_in(report(ours, *arguments))[0]["speedup"] == pytest.approx(1.5)
 
 
+def test_a_file_of_linked_references_can_be_shown_alone(report, tmp_path):
+    linked = case("vendor", 5, is_reference=True, facts={"project_kernel": "a.cu", "project_config": "1"})
+    assert [each["role"] for each in cases_in(report(write(tmp_path / "theirs.json", [linked])))] == ["reference"]
+
+
 def test_an_unknown_device_has_a_limit_only_from_the_user_or_from_measuring(report, tmp_path):
     device = {"name": "New GPU"}
     run = write(tmp_path / "run.json", [case("gemm", 100, work=GEMM)], device)

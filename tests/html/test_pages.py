@@ -223,6 +223,13 @@ def test_a_phone_needs_no_sideways_scrolling_and_the_theme_reaches_the_charts(op
     assert page.evaluate(widest) <= PHONE["viewport"]["width"]
 
 
+def test_a_table_of_rates_names_its_fastest_column_and_may_start_at_zero(open_report, tmp_path):
+    (tmp_path / "rates.csv").write_text("size,torch (GB/s),triton (GB/s)\n0,10,15\n64,20,30\n")
+    page = open_report("rates.csv")
+    assert page.inner_text("h1") == "triton is 1.50× as fast as torch"
+    assert series_in(page.locator("#sweeps figure"))["torch"] == {0: 10, 64: 20}
+
+
 def test_a_run_without_figures_says_what_went_wrong(open_report, tmp_path):
     broken = {**case("scan", 1), "status": "failed", "reason": "illegal address", "rounds": []}
     page = open_report(write(tmp_path / "run.json", [broken]))

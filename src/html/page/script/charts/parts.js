@@ -19,7 +19,7 @@ export const AXES = {
   number: suffixed(",~r", ""),
   ratio: suffixed("~r", "×"),
   share: suffixed("~%", ""),
-  change: { format: "+~%" },
+  change: { format: "+~%", labelExpr: "datum.value ? datum.label : '0'" },
   ratioAsChange: { labelExpr: "format(datum.value - 1, '+.3~%')" },
   powersOfTwo: {
     labelExpr: `datum.value > 8192 && pow(2, ${exponent}) == datum.value ? '2' + ${superscript} : format(datum.value, '.4~r')`,

@@ -7,7 +7,7 @@ const MOST_JOINED = 60;
 
 function xEncoding(title, xs, width) {
   const tickCount = Math.round(width / 70);
-  if (xs.some((x) => x <= 0)) return quantity("x", { scale: { zero: false, padding: 12 }, axis: { ...titled(title), tickCount } });
+  if (xs.some((x) => x <= 0)) return quantity("x", { scale: { domain: extent(xs), nice: false, padding: 12 }, axis: { ...titled(title), tickCount } });
   const binary = xs.every((x) => x >= 1 && Number.isInteger(Math.log2(x)));
   const scale = { ...logScale(xs, 0.03), base: binary ? 2 : 10 };
   return quantity("x", { scale, axis: { ...titled(title), tickCount, ...(binary ? AXES.powersOfTwo : AXES.amount) } });

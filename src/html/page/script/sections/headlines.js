@@ -1,7 +1,7 @@
 // The answer in words. Each function gives {tone, title, lines}, or nothing if it has no answer.
 import { comparison, currentCases, entries, history, withVerdict } from "data.js";
-import { axesText, count, counted, kernelName, listed, percent, times } from "format.js";
-import { distinct, geomean, groupBy, median } from "lists.js";
+import { axesText, count, counted, figure, kernelName, listed, percent, times } from "format.js";
+import { distinct, extent, geomean, groupBy, median } from "lists.js";
 import { directionsOf, rangeOf } from "sections/history.js";
 import { bounded, raced } from "sections/standing.js";
 
@@ -65,13 +65,17 @@ export function referenceNames(cases) {
   return names.length === 1 ? names[0] : names.length === 2 ? `the best of ${listed(names)}` : "the references";
 }
 
+function standing(speedup) {
+  if (speedup >= 1.02) return `${times(speedup)} as fast as`;
+  return speedup > 0.98 ? "level with" : `at ${percent(speedup, 0)} of the speed of`;
+}
+
 /** Rival variants of one benchmark each get a sentence, since their mean would describe none of them. */
 function ofReferences() {
   if (raced.length === 0) return null;
   const sentence = (subject, cases) => {
     const speedup = geomean(cases.map((measured) => measured.speedup));
-    const standing = speedup >= 1.02 ? `${times(speedup)} as fast as` : speedup > 0.98 ? "level with" : `at ${percent(speedup, 0)} of the speed of`;
-    return { speedup, text: `${subject} ${standing} ${referenceNames(cases)}` };
+    return { speedup, text: `${subject} ${standing(speedup)} ${referenceNames(cases)}` };
   };
   const isOneBenchmark = raced.every((measured) => measured.benchmark === raced[0].benchmark);
   const kernels = [...groupBy(raced, kernelName)];
@@ -91,15 +95,37 @@ function ofLimits() {
   return share && { tone: "fast", title: `The median case reaches ${percent(share, 0)} of the hardware's limit`, lines: [] };
 }
 
+/** Where nothing is marked as the reference: the best variant of a lone benchmark, at the points that all have. */
+function ofRivals() {
+  const measured = currentCases.filter((each) => each.value && !each.role);
+  const [first] = measured;
+  const isAlike = ({ benchmark, unit, source }) => benchmark === first.benchmark && unit === first.unit && source === first.source;
+  if (comparison || raced.length > 0 || !measured.every(isAlike)) return null;
+  const variants = distinct(measured.map((each) => each.variant));
+  const shared = [...groupBy(measured, (each) => JSON.stringify(each.axes)).values()].filter((point) => point.length === variants.length);
+  if (variants.length < 2 || shared.length === 0) return null;
+  const speedOf = ({ value }) => (first.higher_is_better ? value : 1 / value);
+  const [best, next] = [...groupBy(shared.flat(), (each) => each.variant)]
+    .map(([variant, cases]) => ({ variant, speed: geomean(cases.map(speedOf)) })).sort((a, b) => b.speed - a.speed);
+  return {
+    tone: "same",
+    title: `${best.variant} is ${standing(best.speed / next.speed)} ${next.variant}`,
+    lines: [`That is the geomean of ${counted(shared.length, "point")}${variants.length > 2 ? `, for the two fastest of ${variants.length} variants` : ""}.`],
+  };
+}
+
 function ofCount() {
   const measured = currentCases.filter((each) => each.value);
   const benchmarks = distinct(measured.map((each) => each.benchmark)).length;
   if (measured.length === 0) return { tone: "unsure", title: "Nothing was measured", lines: [entries.length > 0 && `${tally([["SKIPPED", "skipped"]])}.`] };
-  return { tone: "same", title: `${counted(measured.length, "case")} of ${counted(benchmarks, "benchmark")}`, lines: [] };
+  const { unit } = measured[0];
+  const range = distinct(extent(measured.filter((each) => each.unit === unit).map((each) => each.value))).map((value) => figure(value, unit));
+  const lines = [`The results hold ${counted(benchmarks, "benchmark")}, and no reference or limit.`];
+  return { tone: "same", title: `${counted(measured.length, "case")}, ${range.length > 1 ? "from" : "at"} ${range.join(" to ")}`, lines };
 }
 
 /** The most pressing answer leads, and the others follow it as sentences. */
 export function headline() {
-  const [first = ofCount(), ...others] = [ofComparison(), ofFailures(), ofHistory(), ofReferences(), ofLimits()].filter(Boolean);
+  const [first = ofCount(), ...others] = [ofComparison(), ofFailures(), ofHistory(), ofReferences(), ofRivals(), ofLimits()].filter(Boolean);
   return { ...first, lines: [...first.lines, ...others.map(({ title }) => `${title}.`)].filter(Boolean) };
 }

@@ -56,10 +56,13 @@ function plainEntry(now) {
   return { benchmark, variant, axes, verdict: status.toUpperCase(), now };
 }
 
-const placeOf = ({ verdict, now }) => (verdict === "FAILED" || verdict === "INVALID" ? -1 : now.role === "limit" ? 2 : now.role ? 1 : 0);
+const placeOf = ({ verdict, now }) =>
+  verdict === "FAILED" || verdict === "INVALID" ? -1 : now.role === "limit" ? 2 : now.role ? 1 : 0;
 
 /** The worst come first, and references last. */
-export const entries = comparison ? judgedEntries() : currentCases.map(plainEntry).sort((a, b) => placeOf(a) - placeOf(b));
+export const entries = comparison
+  ? judgedEntries()
+  : currentCases.map(plainEntry).sort((a, b) => placeOf(a) - placeOf(b));
 
 for (const entry of entries) {
   if (entry.old) entry.old.entry = entry;
@@ -89,16 +92,27 @@ export const workOf = (measured) => (measured.unit === "s" ? WORK.find(({ key })
 const byBenchmark = groupBy(entries, (entry) => entry.benchmark);
 const variations = new Map();
 
-/** A name without what all the cases share, for where room is short. */
-export function briefName({ benchmark, variant, axes }) {
+function variationIn(benchmark) {
   if (!variations.has(benchmark)) {
     const peers = byBenchmark.get(benchmark) ?? [];
     const varies = (partOf) => peers.some((peer) => partOf(peer) !== partOf(peers[0]));
     const shared = Object.keys(peers[0]?.axes ?? {}).filter((name) => !varies((peer) => peer.axes[name]));
     variations.set(benchmark, { shared, hasVariants: varies((peer) => peer.variant) });
   }
-  const { shared, hasVariants } = variations.get(benchmark);
-  const kernel = [byBenchmark.size > 1 && benchmark, hasVariants && variant].filter(Boolean).join("/");
-  const own = Object.fromEntries(Object.entries(axes).filter(([name]) => !shared.includes(name)));
-  return `${kernel} ${axesText(own)}`.trim() || benchmark;
+  return variations.get(benchmark);
+}
+
+/** Those in which a case differs from others of its benchmark. */
+export function tellingAxes({ benchmark, axes }) {
+  const { shared } = variationIn(benchmark);
+  return Object.fromEntries(Object.entries(axes).filter(([name]) => !shared.includes(name)));
+}
+
+/** A name without what all the cases share, for where room is short. */
+export function briefName(named) {
+  const { benchmark, variant } = named;
+  const kernel = [byBenchmark.size > 1 && benchmark, variationIn(benchmark).hasVariants && variant]
+    .filter(Boolean)
+    .join("/");
+  return `${kernel} ${axesText(tellingAxes(named))}`.trim() || benchmark;
 }

@@ -3,7 +3,10 @@
 const PREFIXES = ["n", "µ", "m", "", "k", "M", "G", "T", "P", "E"];
 const SMALLEST_SHORTENED = 2 ** 16;
 
-const absentOr = (format) => (value, ...more) => (value === undefined || value === null ? "" : format(value, ...more));
+const absentOr =
+  (format) =>
+  (value, ...more) =>
+    value === undefined || value === null ? "" : format(value, ...more);
 
 function scaled(value, unit, digits, highestPower) {
   if (value === 0) return `0 ${unit}`;
@@ -15,12 +18,16 @@ function scaled(value, unit, digits, highestPower) {
 
 export const count = (value) => value.toLocaleString("en");
 export const counted = (value, noun) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
-export const plain = absentOr((value) => Number(value.toPrecision(5)).toLocaleString("en", { maximumSignificantDigits: 5 }));
+export const plain = absentOr((value) =>
+  Number(value.toPrecision(5)).toLocaleString("en", { maximumSignificantDigits: 5 }),
+);
 export const duration = absentOr((seconds) => scaled(seconds, "s", 4, 0));
 export const withPrefix = absentOr((value, unit) => scaled(value, unit, 3, 6));
 export const figure = absentOr((value, unit = "s") => (unit === "s" ? duration(value) : `${plain(value)} ${unit}`));
 export const percent = absentOr((fraction, decimals = 1) => `${(100 * fraction).toFixed(decimals)}%`);
-export const times = absentOr((ratio) => `${ratio >= 99.5 ? Math.round(ratio) : ratio.toPrecision(ratio < 0.995 ? 2 : 3)}×`);
+export const times = absentOr(
+  (ratio) => `${ratio >= 99.5 ? Math.round(ratio) : ratio.toPrecision(ratio < 0.995 ? 2 : 3)}×`,
+);
 
 export const change = absentOr((fraction) => {
   const size = Math.abs(fraction);
@@ -32,12 +39,17 @@ export const day = (date) => date.replace(/^(\d{4}-\d\d-\d\d)T(\d\d:\d\d)[\d:.]*
 /** Large powers of two are written as "2^28". */
 export function axisValue(value) {
   const exponent = Math.log2(value);
-  return value >= SMALLEST_SHORTENED && 2 ** Math.round(exponent) === Number(value) ? `2^${Math.round(exponent)}` : String(value);
+  return value >= SMALLEST_SHORTENED && 2 ** Math.round(exponent) === Number(value)
+    ? `2^${Math.round(exponent)}`
+    : String(value);
 }
 
 export const kernelName = ({ benchmark, variant }) => (variant ? `${benchmark}/${variant}` : benchmark);
 
-export const axesText = (axes) => Object.entries(axes).map(([name, value]) => `${name}=${axisValue(value)}`).join(" ");
+export const axesText = (axes) =>
+  Object.entries(axes)
+    .map(([name, value]) => `${name}=${axisValue(value)}`)
+    .join(" ");
 
 export const caseName = (named) => `${kernelName(named)} ${axesText(named.axes)}`.trimEnd();
 

@@ -19,14 +19,17 @@ export function median(values) {
   return (ordered[(ordered.length - 1) >> 1] + ordered[ordered.length >> 1]) / 2;
 }
 
-export const maxBy = (items, keyOf) => items.reduce((best, item) => (keyOf(item) > keyOf(best) ? item : best), items[0]);
+export const maxBy = (items, keyOf) =>
+  items.reduce((best, item) => (keyOf(item) > keyOf(best) ? item : best), items[0]);
 export const minBy = (items, keyOf) => maxBy(items, (item) => -keyOf(item));
 
 export const extent = (values) => [minBy(values, Number), maxBy(values, Number)];
 
 /** At most `most` of the items, evenly spaced, with the first and the last. */
 export const thinned = (items, most) =>
-  items.length <= most ? items : Array.from({ length: most }, (_, i) => items[Math.round((i * (items.length - 1)) / (most - 1))]);
+  items.length <= most
+    ? items
+    : Array.from({ length: most }, (_, i) => items[Math.round((i * (items.length - 1)) / (most - 1))]);
 
 /** Keys come from users, and may be words such as "constructor". */
 export const own = (object, key) => (object && Object.hasOwn(object, key) ? object[key] : undefined);
@@ -43,6 +46,9 @@ export function orderedValues(values) {
 export function explained(items, keyOf, valueOf) {
   const overall = mean(items.map(valueOf));
   const groups = [...groupBy(items, keyOf).values()];
-  const between = groups.reduce((sum, members) => sum + members.length * (mean(members.map(valueOf)) - overall) ** 2, 0);
+  const between = groups.reduce(
+    (sum, members) => sum + members.length * (mean(members.map(valueOf)) - overall) ** 2,
+    0,
+  );
   return between / Math.log(groups.length + 1);
 }

@@ -9,9 +9,21 @@ import { sweepsSection } from "sections/sweeps.js";
 import { h, present, replace } from "ui/dom.js";
 import { followTheme } from "ui/theme.js";
 
-const SECTIONS = [answerSection, changesSection, historySections, standingSection, sweepsSection, rooflineSection, casesSection, aboutSection];
+const SECTIONS = [
+  answerSection,
+  changesSection,
+  historySections,
+  standingSection,
+  sweepsSection,
+  rooflineSection,
+  casesSection,
+  aboutSection,
+];
 
 followTheme();
 const sections = present(SECTIONS.map((make) => make()));
 replace(document.querySelector("main"), sections);
-replace(document.querySelector("nav"), sections.map(({ id, dataset }) => id && h("a", { href: `#${id}` }, dataset.name)));
+replace(
+  document.querySelector("nav"),
+  sections.map(({ id, dataset }) => id && h("a", { href: `#${id}` }, dataset.name)),
+);

@@ -9,13 +9,24 @@ export function barsSpec(cases, labelOf, frame) {
   });
   const { y, params, height } = rowEncoding(cases.map(labelOf), frame);
   const x = quantity("x", { axis: { ...valueAxis(cases[0].unit), tickCount: 5 } });
-  const label = { type: "text", align: "left", x: "width", dx: 8, color: frame.colours.text, fontSize: 12, fontWeight: 500 };
+  const label = {
+    type: "text",
+    align: "left",
+    x: "width",
+    dx: 8,
+    color: frame.colours.text,
+    fontSize: 12,
+    fontWeight: 500,
+  };
   return {
     data: { values },
     params,
     height,
     layer: [
-      { mark: { type: "bar", color: frame.colours.fast, height: 12, cornerRadiusEnd: 3, cursor: "pointer" }, encoding: { x, y, tooltip } },
+      {
+        mark: { type: "bar", color: frame.colours.fast, height: 12, cornerRadiusEnd: 3, cursor: "pointer" },
+        encoding: { x, y, tooltip },
+      },
       { mark: { ...label, cursor: "pointer" }, encoding: { y, text: { field: "text" }, tooltip } },
     ],
   };

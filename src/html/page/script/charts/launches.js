@@ -9,9 +9,15 @@ const HEIGHT = 200;
 export function roundsSpec(sides, series, unit, frame) {
   const values = sides.flatMap(({ label, details }) =>
     details.rounds.map(([process, mean, clock, , , fault], index) => {
-      const tip = [`${label}, round ${index + 1}: ${figure(mean, unit)}`, `process ${process + 1}`, clock && `${Math.round(clock)} MHz`, fault && `left out: ${fault}`];
+      const tip = [
+        `${label}, round ${index + 1}: ${figure(mean, unit)}`,
+        `process ${process + 1}`,
+        clock && `${Math.round(clock)} MHz`,
+        fault && `left out: ${fault}`,
+      ];
       return { series: label, x: index + 1, y: mean, isValid: !fault, tip: tip.filter(Boolean).join("\n") };
-    }));
+    }),
+  );
   const { color, shape } = seriesEncoding(series, frame);
   const axis = { ...valueAxis(unit), title: null, tickCount: 5, ...(unit === "s" && { format: ".4~s" }) };
   return {
@@ -19,7 +25,10 @@ export function roundsSpec(sides, series, unit, frame) {
     height: HEIGHT,
     mark: { type: "point", filled: true, size: 56 },
     encoding: {
-      x: quantity("x", { scale: { zero: false, nice: false, padding: 12 }, axis: { title: "round", tickMinStep: 1, format: "d", grid: false } }),
+      x: quantity("x", {
+        scale: { zero: false, nice: false, padding: 12 },
+        axis: { title: "round", tickMinStep: 1, format: "d", grid: false },
+      }),
       y: quantity("y", { scale: { zero: false, padding: 12 }, axis }),
       opacity: { condition: { test: "datum.isValid", value: 1 }, value: 0.25 },
       color,
@@ -34,7 +43,11 @@ function binWidth(nanoseconds) {
   const [low, high] = extent(nanoseconds);
   const wanted = Math.max((high - low) / BINS, high * 1e-4);
   const ordered = Float64Array.from(new Set(nanoseconds)).sort();
-  const gaps = ordered.slice(1).map((value, index) => value - ordered[index]).filter((gap) => gap > 2).sort();
+  const gaps = ordered
+    .slice(1)
+    .map((value, index) => value - ordered[index])
+    .filter((gap) => gap > 2)
+    .sort();
   const step = gaps[gaps.length >> 2];
   return step && ordered.length > 3 ? step * Math.ceil(wanted / step) : wanted;
 }
@@ -47,14 +60,24 @@ export function distributionSpec(sides, series, frame) {
     [...groupBy(launches, (time) => Math.floor((time - origin) / width))].map(([bin, inside]) => {
       const [from, to] = [bin, bin + 1].map((edge) => (origin + edge * width) / 1e9);
       const share = inside.length / launches.length;
-      return { series: label, from, to, share, tip: `${label}: ${percent(share)} of launches\n${duration(from)} to ${duration(to)}` };
-    }));
+      return {
+        series: label,
+        from,
+        to,
+        share,
+        tip: `${label}: ${percent(share)} of launches\n${duration(from)} to ${duration(to)}`,
+      };
+    }),
+  );
   return {
     data: { values },
     height: HEIGHT,
     mark: { type: "rect", opacity: sides.length > 1 ? 0.65 : 0.9, stroke: frame.colours.surface, strokeWidth: 0.75 },
     encoding: {
-      x: quantity("from", { scale: { zero: false, nice: false, padding: 10 }, axis: { ...AXES.seconds, format: ".4~s", title: "time of one launch", tickCount: 4, grid: false } }),
+      x: quantity("from", {
+        scale: { zero: false, nice: false, padding: 10 },
+        axis: { ...AXES.seconds, format: ".4~s", title: "time of one launch", tickCount: 4, grid: false },
+      }),
       x2: { field: "to" },
       y: quantity("share", { axis: { ...AXES.share, title: null, tickCount: 4 } }),
       y2: { datum: 0 },

@@ -8,7 +8,11 @@ export const tooltip = { field: "tip" };
 
 // On a log axis, Vega leaves the labels of minor ticks empty.
 const majorGrid = { condition: { test: "datum.label", value: 1 }, value: 0 };
-const suffixed = (format, suffix) => ({ format, labelExpr: `datum.label && datum.label + '${suffix}'`, gridOpacity: majorGrid });
+const suffixed = (format, suffix) => ({
+  format,
+  labelExpr: `datum.label && datum.label + '${suffix}'`,
+  gridOpacity: majorGrid,
+});
 const digit = (value) => `slice('⁰¹²³⁴⁵⁶⁷⁸⁹', ${value}, ${value} + 1)`;
 const exponent = "round(log(datum.value) / LN2)";
 const superscript = digit(`floor(${exponent} / 10)`) + " + " + digit(`${exponent} % 10`);
@@ -30,7 +34,8 @@ export const AXES = {
 /** Vega fails on a title that is a bare word such as "constructor", so a space follows, which it does not draw. */
 export const titled = (text) => ({ title: `${text} ` });
 
-export const valueAxis = (unit) => (unit === "s" ? { ...AXES.seconds, title: "time" } : { ...AXES.number, ...titled(unit) });
+export const valueAxis = (unit) =>
+  unit === "s" ? { ...AXES.seconds, title: "time" } : { ...AXES.number, ...titled(unit) };
 
 /** A log scale with a little room beyond the values. */
 export function logScale(values, room = 0.05) {
@@ -62,7 +67,12 @@ export function rowEncoding(labels, { width }) {
     isAbove,
     params: [{ name: "rows", value: labels }],
     height: labels.length * (isAbove ? 36 : 26) + 46,
-    y: { field: "row", type: "ordinal", scale: { domain: labels.map((_, row) => row), paddingOuter: isAbove ? 0.4 : 0.2 }, axis },
+    y: {
+      field: "row",
+      type: "ordinal",
+      scale: { domain: labels.map((_, row) => row), paddingOuter: isAbove ? 0.4 : 0.2 },
+      axis,
+    },
   };
 }
 
@@ -74,12 +84,26 @@ export const guide = (channel, value, colours) => ({
 });
 
 function configOf(colours) {
-  const text = { labelColor: colours.muted, titleColor: colours.muted, labelFontSize: 11.5, titleFontSize: 11.5, titleFontWeight: 500 };
+  const text = {
+    labelColor: colours.muted,
+    titleColor: colours.muted,
+    labelFontSize: 11.5,
+    titleFontSize: 11.5,
+    titleFontWeight: 500,
+  };
   return {
     font: colours.font,
     aria: false,
     view: { stroke: null },
-    axis: { ...text, gridColor: colours.grid, domain: false, ticks: false, labelPadding: 6, titlePadding: 8, labelSeparation: 6 },
+    axis: {
+      ...text,
+      gridColor: colours.grid,
+      domain: false,
+      ticks: false,
+      labelPadding: 6,
+      titlePadding: 8,
+      labelSeparation: 6,
+    },
     axisYDiscrete: { labelColor: colours.text, labelFontSize: 12 },
     legend: { ...text, labelColor: colours.text, labelLimit: 300, symbolOpacity: 1 },
     title: { color: colours.text, anchor: "start", fontSize: 15, fontWeight: 600, offset: 14 },
@@ -90,7 +114,9 @@ function configOf(colours) {
 export function complete(spec, { colours, width, legend }, title) {
   return {
     $schema: "https://vega.github.io/schema/vega-lite/v6.json",
-    ...(legend ? { ...titled(title), background: colours.surface, padding: 16 } : { background: "transparent", padding: 2 }),
+    ...(legend
+      ? { ...titled(title), background: colours.surface, padding: 16 }
+      : { background: "transparent", padding: 2 }),
     autosize: { type: "fit", contains: "padding" },
     config: configOf(colours),
     ...spec,

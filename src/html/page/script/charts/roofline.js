@@ -22,22 +22,50 @@ export function rooflineSpec({ points, series, roofs }, frame) {
   const span = [least / 4, most * 3];
   const heights = roofs.flatMap(({ bandwidth, compute }) => [compute ?? bandwidth * most]);
   const [lowest, highest] = extent([...extent(points.map((point) => point.y)), ...heights]);
-  const x = quantity("x", { scale: logScale(span, 0), axis: { ...AXES.number, title: "arithmetic intensity (FLOP per byte)", tickCount: 6 } });
-  const y = quantity("y", { scale: logScale([lowest / 2, highest * 2], 0.03), axis: { ...AXES.amount, title: "FLOP/s", tickCount: 6 } });
+  const x = quantity("x", {
+    scale: logScale(span, 0),
+    axis: { ...AXES.number, title: "arithmetic intensity (FLOP per byte)", tickCount: 6 },
+  });
+  const y = quantity("y", {
+    scale: logScale([lowest / 2, highest * 2], 0.03),
+    axis: { ...AXES.amount, title: "FLOP/s", tickCount: 6 },
+  });
 
   const lines = roofs.map((roof) => ({
     data: { values: outline(roof, span) },
-    mark: { type: "line", clip: true, color: roof.isMeasured ? colours.muted : colours.text, strokeWidth: 1.75, strokeDash: roof.isMeasured ? [5, 4] : [] },
+    mark: {
+      type: "line",
+      clip: true,
+      color: roof.isMeasured ? colours.muted : colours.text,
+      strokeWidth: 1.75,
+      strokeDash: roof.isMeasured ? [5, 4] : [],
+    },
     encoding: { x, y },
   }));
   const captions = roofs.map((roof, index) => ({
     data: { values: [{ text: `${roof.isMeasured ? "╌╌" : "──"} ${caption(roof)}` }] },
-    mark: { type: "text", align: "right", x: "width", y: "height", dx: -6, dy: -14 - 18 * (roofs.length - 1 - index), fontSize: 12, color: roof.isMeasured ? colours.muted : colours.text },
+    mark: {
+      type: "text",
+      align: "right",
+      x: "width",
+      y: "height",
+      dx: -6,
+      dy: -14 - 18 * (roofs.length - 1 - index),
+      fontSize: 12,
+      color: roof.isMeasured ? colours.muted : colours.text,
+    },
     encoding: { text: { field: "text" } },
   }));
   const dots = {
     params: [zoom],
-    mark: { type: "point", filled: true, clip: true, size: points.length > 150 ? 24 : 70, opacity: 0.9, cursor: "pointer" },
+    mark: {
+      type: "point",
+      filled: true,
+      clip: true,
+      size: points.length > 150 ? 24 : 70,
+      opacity: 0.9,
+      cursor: "pointer",
+    },
     encoding: { x, y, ...seriesEncoding(series, frame), tooltip },
   };
   return { data: { values: points }, height: 340, layer: [...lines, dots, ...captions] };

@@ -11,7 +11,9 @@ const GOLDEN_RATIO = 0.618034;
 export function stripsSpec(groups, measure, typical, frame) {
   const { colours } = frame;
   const dots = groups.flatMap(([, cases], row) => {
-    const all = cases.map((measured, index) => ({ measured, index, x: measure.of(measured) })).sort((a, b) => a.x - b.x);
+    const all = cases
+      .map((measured, index) => ({ measured, index, x: measure.of(measured) }))
+      .sort((a, b) => a.x - b.x);
     return thinned(all, Math.floor(MOST_DOTS / groups.length)).map(({ measured, index, x }) => ({
       row,
       x,
@@ -25,9 +27,14 @@ export function stripsSpec(groups, measure, typical, frame) {
   const xs = [measure.guide, ...extent(dots.map((dot) => dot.x))];
   const scale = measure.linear ? { domain: [0, 1.02 * extent(xs)[1]] } : logScale(xs);
   const x = quantity("x", { scale, axis: { tickCount: 5, ...measure.axis } });
-  const { y, isAbove, params, height } = rowEncoding(groups.map(([label]) => label), frame);
+  const { y, isAbove, params, height } = rowEncoding(
+    groups.map(([label]) => label),
+    frame,
+  );
   const color = {
-    condition: measure.linear ? { test: "datum.isReference", value: colours.of(seriesColour(1)) } : { test: "datum.x < 1", value: colours.slow },
+    condition: measure.linear
+      ? { test: "datum.isReference", value: colours.of(seriesColour(1)) }
+      : { test: "datum.x < 1", value: colours.slow },
     value: colours.fast,
   };
   const spread = groups.length > 4 || isAbove ? 12 : 34;
@@ -39,11 +46,31 @@ export function stripsSpec(groups, measure, typical, frame) {
     layer: [
       guide("x", measure.guide, colours),
       {
-        mark: { type: "circle", size: dots.length > 200 ? 22 : 54, opacity: dots.length > 40 ? 0.6 : 0.9, cursor: "pointer", yOffset: { expr: `datum.jitter * ${spread}` } },
+        mark: {
+          type: "circle",
+          size: dots.length > 200 ? 22 : 54,
+          opacity: dots.length > 40 ? 0.6 : 0.9,
+          cursor: "pointer",
+          yOffset: { expr: `datum.jitter * ${spread}` },
+        },
         encoding: { x, y, color, tooltip },
       },
-      { data: { values: middles }, mark: { type: "tick", color: colours.text, thickness: 2.5, size: Math.min(spread + 6, 26), opacity: 1 }, encoding: { x, y } },
-      { data: { values: middles.map((middle) => ({ ...middle, text: measure.format(middle.x) })) }, mark: label, encoding: { y, text: { field: "text" } } },
+      {
+        data: { values: middles },
+        mark: {
+          type: "tick",
+          color: colours.text,
+          thickness: 2.5,
+          size: isAbove ? spread : Math.min(spread + 6, 26),
+          opacity: 1,
+        },
+        encoding: { x, y },
+      },
+      {
+        data: { values: middles.map((middle) => ({ ...middle, text: measure.format(middle.x) })) },
+        mark: label,
+        encoding: { y, text: { field: "text" } },
+      },
     ],
   };
 }

@@ -7,10 +7,18 @@ const MOST_JOINED = 60;
 
 function xEncoding(title, xs, width) {
   const tickCount = Math.round(width / 70);
-  if (xs.some((x) => x <= 0)) return quantity("x", { scale: { domain: extent(xs), nice: false, padding: 12 }, axis: { ...titled(title), tickCount } });
+  if (xs.some((x) => x <= 0))
+    return quantity("x", {
+      scale: { domain: extent(xs), nice: false, padding: 12 },
+      axis: { ...titled(title), tickCount },
+    });
   const binary = xs.every((x) => x >= 1 && Number.isInteger(Math.log2(x)));
   const scale = { ...logScale(xs, 0.03), base: binary ? 2 : 10 };
-  return quantity("x", { scale, axis: { ...titled(title), tickCount, ...(binary ? AXES.powersOfTwo : AXES.amount) } });
+  const octaves = Math.log2(scale.domain[1] / scale.domain[0]);
+  const ticks = binary
+    ? { ...AXES.powersOfTwo, tickCount: Math.min(tickCount, Math.ceil(octaves)) }
+    : { ...AXES.amount, tickCount };
+  return quantity("x", { scale, axis: { ...titled(title), ...ticks } });
 }
 
 function yScale({ linear, isNarrow }, ys) {
@@ -25,7 +33,11 @@ function yScale({ linear, isNarrow }, ys) {
 export function sweepSpec({ points, everywhere, series, xTitle, measure, height }, frame) {
   const { color, shape } = seriesEncoding(series, frame);
   const ys = everywhere.flatMap(({ low, high }) => [low, high]).concat(measure.guide ?? []);
-  const x = xEncoding(xTitle, everywhere.map((point) => point.x), frame.width);
+  const x = xEncoding(
+    xTitle,
+    everywhere.map((point) => point.x),
+    frame.width,
+  );
   const scale = yScale(measure, ys);
   const y = quantity("y", { scale, axis: { tickCount: 6, ...measure.axis } });
 
@@ -44,7 +56,11 @@ export function sweepSpec({ points, everywhere, series, xTitle, measure, height 
       mark: { type: "line", strokeDash: [5, 4], strokeWidth: 1.5, clip: true },
       encoding: { x, y, color },
     },
-    !isDense && { transform: measured, mark: { type: "line", strokeWidth: 1.75, clip: true }, encoding: { x, y, color } },
+    !isDense && {
+      transform: measured,
+      mark: { type: "line", strokeWidth: 1.75, clip: true },
+      encoding: { x, y, color },
+    },
     {
       params: [zoom],
       transform: measured,

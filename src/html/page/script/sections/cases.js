@@ -1,11 +1,22 @@
 // The table of every case, and the way from a chart to the cases behind a mark.
-import { comparison, currentSources, entries, entryOf, verdictsPresent, withVerdict, workOf } from "data.js";
+import {
+  comparison,
+  currentSources,
+  entries,
+  entryOf,
+  tellingAxes,
+  verdictsPresent,
+  withVerdict,
+  workOf,
+} from "data.js";
 import { axesText, caseName, change, count, figure, kernelName, percent, times, withPrefix } from "format.js";
 import { distinct } from "lists.js";
 import { openDetails } from "sections/details.js";
 import { h, section } from "ui/dom.js";
 import { meter, pill, VERDICTS } from "ui/marks.js";
 import { table } from "ui/table.js";
+
+const MOST_AXES = 8; // beyond that, the table leaves out those that never vary
 
 let cases;
 
@@ -19,12 +30,25 @@ export function showEntries(chosen, description) {
 
 export const showCases = (chosen, description) => showEntries(distinct(chosen.map(entryOf)), description);
 
-const remarkOf = ({ judged, now }) => (judged ? [judged.reason, judged.explanation].filter(Boolean).join("; ") : now.reason);
+const remarkOf = ({ judged, now }) =>
+  judged ? [judged.reason, judged.explanation].filter(Boolean).join("; ") : now.reason;
 
-const nameCell = (entry) =>
-  [h("strong", {}, kernelName(entry)), " ", h("span", {}, axesText(entry.axes)), remarkOf(entry) && h("small", {}, remarkOf(entry))];
+const shownAxes = (entry) => (Object.keys(entry.axes).length > MOST_AXES ? tellingAxes(entry) : entry.axes);
 
-const number = (title, key, format, minor = true) => ({ title, key, minor, numeric: true, cell: (entry) => format(key(entry), entry) });
+const nameCell = (entry) => [
+  h("strong", {}, kernelName(entry)),
+  " ",
+  h("span", {}, axesText(shownAxes(entry))),
+  remarkOf(entry) && h("small", {}, remarkOf(entry)),
+];
+
+const number = (title, key, format, minor = true) => ({
+  title,
+  key,
+  minor,
+  numeric: true,
+  cell: (entry) => format(key(entry), entry),
+});
 
 function rateOf({ now }) {
   const work = now?.value && workOf(now);
@@ -32,23 +56,62 @@ function rateOf({ now }) {
 }
 
 const COMPARISON_COLUMNS = [
-  number("Old", ({ judged }) => judged.old, (value, { judged }) => figure(value, judged.unit)),
-  number("New", ({ judged }) => judged.new, (value, { judged }) => figure(value, judged.unit)),
-  number("Change", ({ judged }) => judged.change, (value, { verdict }) => h("strong", { class: VERDICTS.get(verdict).tone }, change(value)), false),
-  number("95% interval", ({ judged }) => (typeof judged.high === "number" ? judged.high - judged.low : null),
-    (width, { judged }) => width !== null && h("span", { class: "caption" }, `${change(judged.low)} to ${change(judged.high)}`)),
+  number(
+    "Old",
+    ({ judged }) => judged.old,
+    (value, { judged }) => figure(value, judged.unit),
+  ),
+  number(
+    "New",
+    ({ judged }) => judged.new,
+    (value, { judged }) => figure(value, judged.unit),
+  ),
+  number(
+    "Change",
+    ({ judged }) => judged.change,
+    (value, { verdict }) => h("strong", { class: VERDICTS.get(verdict).tone }, change(value)),
+    false,
+  ),
+  number(
+    "95% interval",
+    ({ judged }) => (typeof judged.high === "number" ? judged.high - judged.low : null),
+    (width, { judged }) =>
+      width !== null && h("span", { class: "caption" }, `${change(judged.low)} to ${change(judged.high)}`),
+  ),
 ];
 
 const RUN_COLUMNS = [
-  { title: "Source", minor: true, key: ({ now }) => (currentSources.length > 1 ? now.source.label : null), cell: ({ now }) => now.source.label },
-  number("Result", ({ now }) => now.value, (value, { now }) => figure(value, now.unit), false),
-  number("± 95%", ({ now }) => now.interval, (value) => h("span", { class: "caption" }, percent(value))),
+  {
+    title: "Source",
+    minor: true,
+    key: ({ now }) => (currentSources.length > 1 ? now.source.label : null),
+    cell: ({ now }) => now.source.label,
+  },
+  number(
+    "Result",
+    ({ now }) => now.value,
+    (value, { now }) => figure(value, now.unit),
+    false,
+  ),
+  number(
+    "± 95%",
+    ({ now }) => now.interval,
+    (value) => h("span", { class: "caption" }, percent(value)),
+  ),
   number("Rate", rateOf, (value, { now }) => value && withPrefix(value, workOf(now).unit)),
 ];
 
 const STANDING_COLUMNS = [
-  number("vs reference", ({ now }) => now?.speedup, (value) => h("span", { class: value < 1 ? "slow" : null }, times(value))),
-  number("Of the limit", ({ now }) => now?.share, (value) => value && [percent(value, 0), meter(value)]),
+  number(
+    "vs reference",
+    ({ now }) => now?.speedup,
+    (value) => h("span", { class: value < 1 ? "slow" : null }, times(value)),
+  ),
+  number(
+    "Of the limit",
+    ({ now }) => now?.share,
+    (value) => value && [percent(value, 0), meter(value)],
+  ),
 ];
 
 export function casesSection() {

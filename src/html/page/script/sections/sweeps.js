@@ -26,23 +26,32 @@ function benchmarks() {
 function barsCard(all) {
   const cases = all.toSorted((a, b) => b.value - a.value).slice(0, MOST_BARS);
   const title = cases[0].unit === "s" ? "Times" : `Figures in ${cases[0].unit}`;
-  const caption = all.length > cases.length && `The highest ${cases.length} of ${count(all.length)} cases that lie along no axis.`;
+  const caption =
+    all.length > cases.length && `The highest ${cases.length} of ${count(all.length)} cases that lie along no axis.`;
   const labelOf = (measured) => caseName(measured) + (currentSources.length > 1 ? ` · ${measured.source.label}` : "");
-  return card({ title, caption, wide: true },
-    chart({ title, spec: (frame) => barsSpec(cases, labelOf, frame), onPick: (row) => showCases([cases[row]]) }));
+  return card(
+    { title, caption, wide: true },
+    chart({ title, spec: (frame) => barsSpec(cases, labelOf, frame), onPick: (row) => showCases([cases[row]]) }),
+  );
 }
 
 export function sweepsSection() {
   const all = benchmarks();
   const sweeps = all.filter(({ sizes }) => sizes.length > 0);
-  const rest = all.filter(({ sizes }) => sizes.length === 0).flatMap(({ cases }) => cases).filter((each) => currentSources.includes(each.source));
+  const rest = all
+    .filter(({ sizes }) => sizes.length === 0)
+    .flatMap(({ cases }) => cases)
+    .filter((each) => currentSources.includes(each.source));
   const makers = [
     ...sweeps.map((sweep) => () => sweepCard(sweep, sweeps.length === 1)),
     ...[...groupBy(rest, (each) => each.unit).values()].map((cases) => () => barsCard(cases)),
   ];
   if (makers.length === 0) return null;
-  const intro = "A band is a 95% interval: of one case, or across the shapes that share an x. Click a chart, then scroll to zoom and drag to pan.";
+  const intro =
+    "A band is a 95% interval: of one case, or across the shapes that share an x. Click a chart, then scroll to zoom and drag to pan.";
   const batch = sweeps.some(({ axes }) => axes.length > 1) ? 2 : 6;
   const grid = cardsOnDemand(makers, (make) => make(), batch);
-  return sweeps.length > 0 ? section("Sweeps", "Across problem sizes", intro, grid) : section("Figures", "What was measured", null, grid);
+  return sweeps.length > 0
+    ? section("Sweeps", "Across problem sizes", intro, grid)
+    : section("Figures", "What was measured", null, grid);
 }

@@ -11,10 +11,12 @@ export function axesOf(cases) {
   for (const { axes } of cases) {
     for (const name in axes) (seen.get(name) ?? seen.set(name, new Set()).get(name)).add(axes[name]);
   }
-  return [...seen].filter(([, values]) => values.size > 1).map(([name, set]) => {
-    const values = orderedValues(set);
-    return { name, values, isNumeric: values.every(isNumeral) };
-  });
+  return [...seen]
+    .filter(([, values]) => values.size > 1)
+    .map(([name, set]) => {
+      const values = orderedValues(set);
+      return { name, values, isNumeric: values.every(isNumeral) };
+    });
 }
 
 const along = (names) => ({
@@ -57,7 +59,12 @@ function varies(size, cases) {
 /** The axes of measured cases, each with its `effect` on their figures. */
 export function weighedAxesOf(cases) {
   const sample = thinned(cases, MOST_SAMPLED);
-  const effectOf = (name) => explained(sample, (measured) => own(measured.axes, name), (measured) => Math.log(measured.value));
+  const effectOf = (name) =>
+    explained(
+      sample,
+      (measured) => own(measured.axes, name),
+      (measured) => Math.log(measured.value),
+    );
   return axesOf(cases).map((axis) => ({ ...axis, effect: effectOf(axis.name) }));
 }
 
@@ -73,9 +80,9 @@ export function sizesOf(cases, axes) {
     ...numeric.toSorted((a, b) => (b === strongest) - (a === strongest)).map((axis) => along([axis.name])),
     ...(numeric.length > sides.length ? productOf(numeric) : []),
     ...WORK_SIZES,
-    ...metricSizes(cases),
-  ];
-  return sizes.filter((size) => varies(size, cases));
+  ].filter((size) => varies(size, cases));
+  // A metric may as well be a result as a size, so it makes no sweep by itself.
+  return sizes.length > 0 ? [...sizes, ...metricSizes(cases).filter((size) => varies(size, cases))] : [];
 }
 
 export const isOnX = (axis, size) => size.uses.length === 1 && size.uses[0] === axis.name;

@@ -31,8 +31,9 @@ function seriesIn(cases) {
 
 export function sweepCard({ title, cases, axes, sizes }, isAlone) {
   const { series, ...naming } = seriesIn(cases);
-  const unused = (axis) => !sizes[0].uses.includes(axis.name);
-  const state = { size: sizes[0], measure: 0, panel: panelAxes(axes, sizes[0]).find(unused), only: new Map() };
+  const points = cases.length / series.filter(({ isLimit }) => !isLimit).length;
+  const makesLines = (axis) => !sizes[0].uses.includes(axis.name) && points >= 2 * axis.values.length;
+  const state = { size: sizes[0], measure: 0, panel: panelAxes(axes, sizes[0]).find(makesLines), only: new Map() };
   const hidden = new Set();
   const [controls, key, grid] = [h("div", { class: "controls" }), h("div"), h("div", { class: "panels" })];
 
@@ -40,11 +41,16 @@ export function sweepCard({ title, cases, axes, sizes }, isAlone) {
     const { size, panel, only } = state;
     const wanted = cases.filter((measured) => [...only].every(([name, value]) => own(measured.axes, name) === value));
     const samples = samplesOf(wanted, { size, measure, ...naming });
-    const groups = groupBy(samples.filter((sample) => !hidden.has(sample.series)), (sample) => panel && own(sample.measured.axes, panel.name));
-    const parts = [...(panel?.values ?? []), undefined].filter((value) => groups.has(value)).map((value) => ({
-      heading: value !== undefined && `${panel.name} = ${axisValue(value)}`,
-      ...pointsOf(groups.get(value), size, measure, groups.size),
-    }));
+    const groups = groupBy(
+      samples.filter((sample) => !hidden.has(sample.series)),
+      (sample) => panel && own(sample.measured.axes, panel.name),
+    );
+    const parts = [...(panel?.values ?? []), undefined]
+      .filter((value) => groups.has(value))
+      .map((value) => ({
+        heading: value !== undefined && `${panel.name} = ${axisValue(value)}`,
+        ...pointsOf(groups.get(value), size, measure, groups.size),
+      }));
     return { parts, present: new Set(samples.map((sample) => sample.series)) };
   }
 
@@ -53,24 +59,37 @@ export function sweepCard({ title, cases, axes, sizes }, isAlone) {
     const measure = measuresOf(cases, state.size.name)[state.measure];
     const { parts, present } = panels(measure);
     const shown = series.filter(({ label }) => present.has(label) && !hidden.has(label));
-    const shared = { everywhere: parts.flatMap((part) => part.points), series: shown, xTitle: state.size.name, measure };
+    const shared = {
+      everywhere: parts.flatMap((part) => part.points),
+      series: shown,
+      xTitle: state.size.name,
+      measure,
+    };
     const height = parts.length > 1 ? 240 : isAlone ? 420 : 280;
     grid.dataset.count = parts.length;
-    replace(grid, parts.length === 0 && h("p", { class: "caption" }, "No case fits these choices."), parts.map(({ heading, points, picks }) =>
-      chart({
-        title: [title, heading].filter(Boolean).join(", "),
-        heading,
-        zoom: true,
-        spec: (frame) => sweepSpec({ ...shared, points, height }, frame),
-        onPick: (pick) => showCases(picks[pick].cases, picks[pick].description),
-      })));
+    replace(
+      grid,
+      parts.length === 0 && h("p", { class: "caption" }, "No case fits these choices."),
+      parts.map(({ heading, points, picks }) =>
+        chart({
+          title: [title, heading].filter(Boolean).join(", "),
+          heading,
+          zoom: true,
+          spec: (frame) => sweepSpec({ ...shared, points, height }, frame),
+          onPick: (pick) => showCases(picks[pick].cases, picks[pick].description),
+        }),
+      ),
+    );
     return series.filter(({ label }) => present.has(label));
   }
 
   const draw = () => replace(key, legend(drawCharts(), hidden, drawCharts));
 
   function filterFor(axis) {
-    const choices = [[undefined, "all"], ...axis.values.slice(0, MOST_CHOICES).map((value) => [value, axisValue(value)])];
+    const choices = [
+      [undefined, "all"],
+      ...axis.values.slice(0, MOST_CHOICES).map((value) => [value, axisValue(value)]),
+    ];
     return dropdown(axis.name, choices, state.only.get(axis.name), (value) => {
       if (value === undefined) state.only.delete(axis.name);
       else state.only.set(axis.name, value);
@@ -85,12 +104,24 @@ export function sweepCard({ title, cases, axes, sizes }, isAlone) {
     if (!splits.includes(state.panel)) state.panel = undefined;
     for (const axis of axes.filter(isX)) state.only.delete(axis.name);
     rebuild(controls, [
-      segmented("Measure", measuresOf(cases, "").map(({ name }, index) => [index, name]), state.measure, (measure) => {
-        state.measure = measure;
-        draw();
-      }),
-      dropdown("x axis", sizes.map((size) => [size, size.name]), state.size, (size) => change({ size })),
-      dropdown("panels", [[undefined, "none"], ...splits.map((axis) => [axis, axis.name])], state.panel, (panel) => change({ panel })),
+      segmented(
+        "Measure",
+        measuresOf(cases, "").map(({ name }, index) => [index, name]),
+        state.measure,
+        (measure) => {
+          state.measure = measure;
+          draw();
+        },
+      ),
+      dropdown(
+        "x axis",
+        sizes.map((size) => [size, size.name]),
+        state.size,
+        (size) => change({ size }),
+      ),
+      dropdown("panels", [[undefined, "none"], ...splits.map((axis) => [axis, axis.name])], state.panel, (panel) =>
+        change({ panel }),
+      ),
       ...axes.filter((axis) => axes.length > 1 && !isX(axis)).map(filterFor),
     ]);
     draw();

@@ -36,7 +36,10 @@ const CHANGE = described({
     const { now, judged } = measured.entry ?? {};
     return now === measured && typeof judged?.change === "number" ? 1 + judged.change : undefined;
   },
-  bandOf: ({ entry: { judged } }) => ({ low: 1 + (judged.low ?? judged.change), high: 1 + (judged.high ?? judged.change) }),
+  bandOf: ({ entry: { judged } }) => ({
+    low: 1 + (judged.low ?? judged.change),
+    high: 1 + (judged.high ?? judged.change),
+  }),
   format: (ratio) => change(ratio - 1),
   axis: { ...AXES.ratioAsChange, title: "change in time" },
   isRatio: true,
@@ -59,7 +62,8 @@ function rate(cases, xName) {
   const work = WORK.find(({ key }) => cases.some((measured) => measured[key]));
   return described({
     name: "Rate",
-    of: (measured, x) => ((work ? measured[work.key] : x) > 0 ? (work ? measured[work.key] : x) / measured.value : undefined),
+    of: (measured, x) =>
+      (work ? measured[work.key] : x) > 0 ? (work ? measured[work.key] : x) / measured.value : undefined,
     limitOf: (value, share) => value / share,
     format: (value) => withPrefix(value, work?.unit ?? "/s"),
     axis: { ...AXES.amount, title: work?.unit ?? `${xName} per second` },

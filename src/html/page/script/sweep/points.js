@@ -11,7 +11,9 @@ function across(values, isRatio) {
   const centre = mean(scaled);
   const error = Z_95 * Math.sqrt(mean(scaled.map((value) => (value - centre) ** 2)) / scaled.length);
   const [least, most] = extent(scaled);
-  const [y, low, high] = [centre, Math.max(least, centre - error), Math.min(most, centre + error)].map(isRatio ? Math.exp : Number);
+  const [y, low, high] = [centre, Math.max(least, centre - error), Math.min(most, centre + error)].map(
+    isRatio ? Math.exp : Number,
+  );
   return { y, low, high };
 }
 
@@ -51,16 +53,26 @@ export function pointsOf(samples, size, measure, panels) {
   const points = [];
   const picks = [];
   for (const [series, own] of bySeries) {
-    const keyOf = binning(own.map((sample) => sample.x), most);
+    const keyOf = binning(
+      own.map((sample) => sample.x),
+      most,
+    );
     for (const shapes of groupBy(own, (sample) => keyOf(sample.x)).values()) {
       const [first] = shapes;
       const isOneSize = shapes.every((sample) => sample.x === first.x);
       const x = isOneSize ? first.x : (first.x > 0 ? geomean : mean)(shapes.map((sample) => sample.x));
-      const band = shapes.length > 1 ? across(shapes.map((sample) => sample.y), measure.isRatio) : alone(first, measure);
+      const band =
+        shapes.length > 1
+          ? across(
+              shapes.map((sample) => sample.y),
+              measure.isRatio,
+            )
+          : alone(first, measure);
       const where = `${size.name} ${isOneSize ? "=" : "≈"} ${Number.isInteger(x) ? axisValue(x) : plain(x)}`;
-      const tip = shapes.length > 1
-        ? `${series}, ${where}\n${measure.format(band.y)}, the mean of ${counted(shapes.length, "shape")}\n95%: ${measure.format(band.low)} to ${measure.format(band.high)}`
-        : `${series} ${axesText(first.measured.axes)}\n${measure.describe(band.y, first.measured)}`;
+      const tip =
+        shapes.length > 1
+          ? `${series}, ${where}\n${measure.format(band.y)}, the mean of ${counted(shapes.length, "shape")}\n95%: ${measure.format(band.low)} to ${measure.format(band.high)}`
+          : `${series} ${axesText(first.measured.axes)}\n${measure.describe(band.y, first.measured)}`;
       points.push({ series, x, ...band, limit: first.isLimit, tip, pick: picks.length });
       picks.push({ cases: shapes.map((sample) => sample.measured), description: `${series}, ${where}` });
     }

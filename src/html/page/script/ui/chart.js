@@ -13,7 +13,10 @@ const MOST_SVG_MARKS = 1500;
 // One chart at a time, with a pause between them, so that the page answers while it fills.
 let queue = Promise.resolve();
 const enqueue = (job) => {
-  queue = queue.then(job).catch(reportError).then(() => new Promise((resume) => setTimeout(resume)));
+  queue = queue
+    .then(job)
+    .catch(reportError)
+    .then(() => new Promise((resume) => setTimeout(resume)));
 };
 
 /**
@@ -70,8 +73,12 @@ export function chart({ title, heading, spec, zoom = false, onPick }) {
   observer.observe(figure);
   themeChanges.addEventListener("change", schedule);
 
-  const tools = h("div", { class: "tools" },
-    zoom && enableZoom(plot, () => drawn?.view), exportButtons(title, () => specFor(EXPORT_WIDTH, true)));
+  const tools = h(
+    "div",
+    { class: "tools" },
+    zoom && enableZoom(plot, () => drawn?.view),
+    exportButtons(title, () => specFor(EXPORT_WIDTH, true)),
+  );
   figure.append(h("figcaption", {}, h("span", {}, heading), tools), plot);
   return figure;
 }

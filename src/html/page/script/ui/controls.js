@@ -3,26 +3,37 @@ import { button, h } from "ui/dom.js";
 
 export function segmented(name, choices, chosen, onChoose) {
   const buttons = choices.map(([value, text], index) =>
-    button(text, () => {
-      buttons.forEach((each, other) => each.setAttribute("aria-pressed", other === index));
-      onChoose(value);
-    }, { "aria-pressed": String(value === chosen) }));
+    button(
+      text,
+      () => {
+        buttons.forEach((each, other) => each.setAttribute("aria-pressed", other === index));
+        onChoose(value);
+      },
+      { "aria-pressed": String(value === chosen) },
+    ),
+  );
   return choices.length > 1 && h("div", { class: "segmented", role: "group", "aria-label": name }, buttons);
 }
 
 export function dropdown(name, choices, chosen, onChoose) {
   const onchange = (event) => onChoose(choices[event.target.selectedIndex][0]);
   const options = choices.map(([value, text]) => h("option", { selected: value === chosen }, text));
-  return choices.length > 1 &&
-    h("label", { class: "dropdown" }, h("span", {}, name), h("select", { onchange, "aria-label": name }, options));
+  return (
+    choices.length > 1 &&
+    h("label", { class: "dropdown" }, h("span", {}, name), h("select", { onchange, "aria-label": name }, options))
+  );
 }
 
 export function toggle(content, isOn, onToggle, className) {
-  const element = button(content, () => {
-    isOn = !isOn;
-    element.setAttribute("aria-pressed", isOn);
-    onToggle(isOn);
-  }, { class: className, "aria-pressed": String(isOn) });
+  const element = button(
+    content,
+    () => {
+      isOn = !isOn;
+      element.setAttribute("aria-pressed", isOn);
+      onToggle(isOn);
+    },
+    { class: className, "aria-pressed": String(isOn) },
+  );
   return element;
 }
 

@@ -23,12 +23,21 @@ export const button = (text, onclick, attributes = {}) => h("button", { type: "b
 
 /** `name` is the section's entry in the navigation bar. */
 export const section = (name, title, intro, ...children) =>
-  h("section", { id: name.toLowerCase(), "data-name": name },
-    h("h2", {}, title), intro && h("p", { class: "intro" }, intro), children);
+  h(
+    "section",
+    { id: name.toLowerCase(), "data-name": name },
+    h("h2", {}, title),
+    intro && h("p", { class: "intro" }, intro),
+    children,
+  );
 
 export const card = ({ title, caption, wide = false }, ...children) =>
-  h("article", { class: wide ? "card wide" : "card" },
-    h("header", {}, h("h3", {}, title), caption && h("p", { class: "caption" }, caption)), children);
+  h(
+    "article",
+    { class: wide ? "card wide" : "card" },
+    h("header", {}, h("h3", {}, title), caption && h("p", { class: "caption" }, caption)),
+    children,
+  );
 
 export const cards = (...children) => h("div", { class: "cards" }, children);
 
@@ -50,8 +59,32 @@ export function cardsOnDemand(items, makeCard, batch = 6) {
 /** A table that neither sorts nor filters. An empty column is left out. */
 export function plainTable(titles, rows) {
   const used = (cells) => cells.filter((_, column) => rows.some((row) => row[column]));
-  return h("div", { class: "scroll" },
-    h("table", { class: "plain" },
-      h("thead", {}, h("tr", {}, used(titles).map((title) => h("th", { scope: "col" }, title)))),
-      h("tbody", {}, rows.map((cells) => h("tr", {}, used(cells).map((cell) => h("td", {}, cell)))))));
+  return h(
+    "div",
+    { class: "scroll" },
+    h(
+      "table",
+      { class: "plain" },
+      h(
+        "thead",
+        {},
+        h(
+          "tr",
+          {},
+          used(titles).map((title) => h("th", { scope: "col" }, title)),
+        ),
+      ),
+      h(
+        "tbody",
+        {},
+        rows.map((cells) =>
+          h(
+            "tr",
+            {},
+            used(cells).map((cell) => h("td", {}, cell)),
+          ),
+        ),
+      ),
+    ),
+  );
 }

@@ -23,7 +23,13 @@ const FORMATS = [
 ];
 
 export function exportButtons(title, makeSpec) {
-  const stem = title.toLowerCase().replace(/[^a-z0-9]+/g, "-").slice(0, 60).replace(/^-|-$/g, "") || "chart";
+  const stem =
+    title
+      .toLowerCase()
+      .replace(/[^a-z0-9]+/g, "-")
+      .slice(0, 60)
+      .replace(/^-|-$/g, "") || "chart";
   return FORMATS.map(([text, extension, toUrl]) =>
-    button(text, async () => download(`${stem}.${extension}`, await toUrl(makeSpec())), { title: `Save as ${text}` }));
+    button(text, async () => download(`${stem}.${extension}`, await toUrl(makeSpec())), { title: `Save as ${text}` }),
+  );
 }

@@ -18,7 +18,13 @@ export const VERDICTS = new Map([
 
 export function pill(verdict, suffix) {
   const { tone, sign } = VERDICTS.get(verdict);
-  return h("span", { class: `pill ${tone}` }, h("i", { "aria-hidden": "true" }, sign), verdict, suffix && h("b", {}, suffix));
+  return h(
+    "span",
+    { class: `pill ${tone}` },
+    h("i", { "aria-hidden": "true" }, sign),
+    verdict,
+    suffix && h("b", {}, suffix),
+  );
 }
 
 export const signed = (fraction) => h("span", { class: fraction > 0 ? "slow" : "fast" }, change(fraction));
@@ -28,8 +34,12 @@ export const meter = (share) =>
 
 export function gauge(share) {
   const arc = { d: "M6 44a38 38 0 0 1 76 0", pathLength: 1 };
-  return svg("svg", { class: "gauge", viewBox: "0 0 88 50", "aria-hidden": "true" },
-    svg("path", arc), svg("path", { ...arc, class: "reached", "stroke-dasharray": `${Math.min(1, share)} 2` }));
+  return svg(
+    "svg",
+    { class: "gauge", viewBox: "0 0 88 50", "aria-hidden": "true" },
+    svg("path", arc),
+    svg("path", { ...arc, class: "reached", "stroke-dasharray": `${Math.min(1, share)} 2` }),
+  );
 }
 
 /** The scale spans 5% at least, so that a calm series looks flat. */
@@ -40,5 +50,9 @@ export function sparkline(values) {
   const [low, high] = [Math.min(...logs), Math.max(...logs)];
   const y = (value) => height / 2 - ((value - (low + high) / 2) / Math.max(0.05, high - low)) * (height - 4);
   const points = logs.map((value, index) => `${(index / Math.max(1, logs.length - 1)) * width},${y(value)}`);
-  return svg("svg", { class: "sparkline", width, height, "aria-hidden": "true" }, svg("polyline", { points: points.join(" ") }));
+  return svg(
+    "svg",
+    { class: "sparkline", width, height, "aria-hidden": "true" },
+    svg("polyline", { points: points.join(" ") }),
+  );
 }

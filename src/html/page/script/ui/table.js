@@ -37,16 +37,31 @@ export function table({ name, rows, columns: offered, textOf, onOpen, kinds = []
     return state.words.every((word) => texts.get(row).includes(word));
   }
 
-  const classOf = ({ numeric, minor, opens }) => [numeric && "number", minor && "minor", opens && "name"].filter(Boolean).join(" ");
+  const classOf = ({ numeric, minor, opens }) =>
+    [numeric && "number", minor && "minor", opens && "name"].filter(Boolean).join(" ");
   const cell = (column, row) =>
-    h("td", { class: classOf(column) }, column.opens ? button(column.cell(row), null, { class: "link" }) : column.cell(row));
+    h(
+      "td",
+      { class: classOf(column) },
+      column.opens ? button(column.cell(row), null, { class: "link" }) : column.cell(row),
+    );
 
   function draw(limit = PAGE) {
     state.limit = limit;
     const found = state.ordered.filter(matches);
-    replace(body, found.slice(0, limit).map((row) => h("tr", { onclick: () => onOpen(row) }, columns.map((column) => cell(column, row)))));
+    replace(
+      body,
+      found.slice(0, limit).map((row) =>
+        h(
+          "tr",
+          { onclick: () => onOpen(row) },
+          columns.map((column) => cell(column, row)),
+        ),
+      ),
+    );
     const shown = found.length > limit ? `first ${count(limit)} of ` : "";
-    status.textContent = shown + count(found.length) + (found.length < rows.length ? ` of ${count(rows.length)} match` : "");
+    status.textContent =
+      shown + count(found.length) + (found.length < rows.length ? ` of ${count(rows.length)} match` : "");
     more.hidden = found.length <= limit;
   }
 
@@ -60,8 +75,12 @@ export function table({ name, rows, columns: offered, textOf, onOpen, kinds = []
   }
 
   const headers = columns.map((column, index) =>
-    h("th", { scope: "col", class: classOf(column) },
-      column.key ? button(column.title, () => sortBy(column, headers[index])) : column.title));
+    h(
+      "th",
+      { scope: "col", class: classOf(column) },
+      column.key ? button(column.title, () => sortBy(column, headers[index])) : column.title,
+    ),
+  );
   const search = h("input", {
     type: "search",
     placeholder: `Filter ${name}`,
@@ -72,15 +91,24 @@ export function table({ name, rows, columns: offered, textOf, onOpen, kinds = []
     },
   });
   const switches = kinds.map(([kind, content]) =>
-    toggle(content, false, (isOn) => {
-      state.kinds[isOn ? "add" : "delete"](kind);
-      draw();
-    }, "kind"));
+    toggle(
+      content,
+      false,
+      (isOn) => {
+        state.kinds[isOn ? "add" : "delete"](kind);
+        draw();
+      },
+      "kind",
+    ),
+  );
 
-  const element = h("div", { class: "card table" },
+  const element = h(
+    "div",
+    { class: "card table" },
     h("div", { class: "controls" }, search, kinds.length > 1 && switches, subsetSlot, status),
     h("div", { class: "scroll" }, h("table", { "aria-label": name }, h("thead", {}, h("tr", {}, headers)), body)),
-    more);
+    more,
+  );
 
   /** Shows only these rows, or all again for null. */
   function narrow(subset, description) {

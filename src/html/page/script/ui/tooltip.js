@@ -9,7 +9,11 @@ export const hideTooltip = () => box.isConnected && box.hidePopover();
 export function showTooltip(_handler, event, _item, text) {
   if (!text) return hideTooltip();
   const [first, ...rest] = String(text).split("\n");
-  replace(box, h("strong", {}, first), rest.map((line) => h("div", {}, line)));
+  replace(
+    box,
+    h("strong", {}, first),
+    rest.map((line) => h("div", {}, line)),
+  );
   if (!box.isConnected) document.body.append(box);
   box.showPopover();
   const place = (at, size, room) => Math.max(4, at + GAP + size < room ? at + GAP : at - GAP - size);

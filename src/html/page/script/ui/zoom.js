@@ -37,14 +37,21 @@ export function enableZoom(plot, currentView) {
   const press = (key) => currentView() && KEYS.get(key)(currentView());
   plot.tabIndex = 0;
   plot.addEventListener("pointerdown", () => plot.focus({ preventScroll: true }));
-  plot.addEventListener("wheel", (event) => {
-    if (!event.ctrlKey && document.activeElement !== plot) event.stopPropagation();
-  }, { capture: true, passive: true });
+  plot.addEventListener(
+    "wheel",
+    (event) => {
+      if (!event.ctrlKey && document.activeElement !== plot) event.stopPropagation();
+    },
+    { capture: true, passive: true },
+  );
   plot.addEventListener("keydown", (event) => {
     if (!KEYS.has(event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     press(event.key);
   });
-  return [["+", "+", "Zoom in"], ["−", "-", "Zoom out"], ["↺", "0", "Reset the zoom"]].map(([text, key, name]) =>
-    button(text, () => press(key), { "aria-label": name, title: name }));
+  return [
+    ["+", "+", "Zoom in"],
+    ["−", "-", "Zoom out"],
+    ["↺", "0", "Reset the zoom"],
+  ].map(([text, key, name]) => button(text, () => press(key), { "aria-label": name, title: name }));
 }

@@ -164,7 +164,7 @@ def test_the_roofline_labels_its_peaks_and_guesses_none(open_report, tmp_path):
     work = {"flops": 1e9, "precision": "fp32", "bytes": 1e6}
     page = open_report(write(tmp_path / "run.json", [case("gemm", 100, work=work)], {"name": "New GPU"}))
     assert "Its peaks are unknown" in page.inner_text("#limits")
-    assert "limit" not in page.inner_text(".answer")
+    assert "%" not in page.inner_text(".answer")
 
 
 def test_a_history_shows_its_step_at_the_commit(open_report, warpgauge, tmp_path):

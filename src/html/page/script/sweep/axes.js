@@ -2,6 +2,7 @@
 import { explained, groupBy, isNumeral, maxBy, orderedValues, own, thinned } from "lists.js";
 
 const MATRIX_SIDE = /(^|[_ ])[mnk]$/i;
+const SIZE = /^n$|size|elements|items|length|bytes/i;
 const MOST_PANELS = 8;
 const MOST_SAMPLED = 4999;
 
@@ -72,7 +73,8 @@ export function weighedAxesOf(cases) {
 export function sizesOf(cases, axes) {
   const numeric = axes.filter((axis) => axis.isNumeric);
   if (axes.length === 0) return [];
-  const strongest = maxBy(numeric, (axis) => axis.effect);
+  const named = numeric.filter((axis) => SIZE.test(axis.name));
+  const strongest = maxBy(named.length > 0 ? named : numeric, (axis) => axis.effect);
   const sides = numeric.filter((axis) => MATRIX_SIDE.test(axis.name));
   const productOf = (factors) => (factors.length > 1 ? [along(factors.map((axis) => axis.name))] : []);
   const sizes = [

@@ -6,7 +6,7 @@ import { distinct, groupBy, own } from "lists.js";
 import { showCases } from "sections/cases.js";
 import { limitSeries, styled } from "series.js";
 import { isOnX, panelAxes } from "sweep/axes.js";
-import { measuresOf } from "sweep/measures.js";
+import { CHANGE, measuresOf } from "sweep/measures.js";
 import { pointsOf, samplesOf } from "sweep/points.js";
 import { chart } from "ui/chart.js";
 import { dropdown, rebuild, segmented } from "ui/controls.js";
@@ -33,7 +33,9 @@ export function sweepCard({ title, cases, axes, sizes }, isAlone) {
   const { series, ...naming } = seriesIn(cases);
   const points = cases.length / series.filter(({ isLimit }) => !isLimit).length;
   const makesLines = (axis) => !sizes[0].uses.includes(axis.name) && points >= 2 * axis.values.length;
-  const state = { size: sizes[0], measure: 0, panel: panelAxes(axes, sizes[0]).find(makesLines), only: new Map() };
+  // On log axes the old and the new times lie on top of each other.
+  const measure = Math.max(0, measuresOf(cases, "").indexOf(CHANGE));
+  const state = { size: sizes[0], measure, panel: panelAxes(axes, sizes[0]).find(makesLines), only: new Map() };
   const hidden = new Set();
   const [controls, key, grid] = [h("div", { class: "controls" }), h("div"), h("div", { class: "panels" })];
 

@@ -30,7 +30,7 @@ export const SHARE = {
   guide: 1,
 };
 
-const CHANGE = described({
+export const CHANGE = described({
   name: "Change",
   of: (measured) => {
     const { now, judged } = measured.entry ?? {};

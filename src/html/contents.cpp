@@ -12,6 +12,7 @@
 #include "html/verdicts_file.hpp"
 #include "import/formats.hpp"
 #include "report/comparison_data.hpp"
+#include "support/files.hpp"
 
 namespace wg::html {
 namespace {
@@ -132,13 +133,20 @@ Contents read_contents(const std::vector<std::string>& paths, const Options& opt
   Contents contents;
   std::vector<std::future<Source>> pending;
   for (const std::string& path : paths) {
+    // A pipe can be read only once.
+    std::error_code ignored;
+    const std::optional<std::string> piped =
+        std::filesystem::is_fifo(path, ignored) ? std::optional(read_file(path)) : std::nullopt;
     if (history::is_database(path)) {
       if (!contents.history.empty()) throw InputError(path + ": a report shows one history");
       const history::History history = history::load(path);
       contents.history = trends_json(history, analyze(history));
-    } else if (is_verdicts_file(path)) {
+    } else if (piped ? holds_verdicts(*piped) : is_verdicts_file(path)) {
       if (!contents.comparison.empty()) throw InputError(path + ": a report shows one comparison");
-      contents.comparison = read_verdicts_file(path);
+      contents.comparison = read_verdicts(piped ? *piped : read_file(path), path);
+    } else if (piped) {
+      pending.push_back(std::async(std::launch::deferred, source_of, path,
+                                   std::vector{import::load_bytes(*piped, path, options.import)}));
     } else {
       const auto when = pending.size() < most_at_once ? std::launch::async : std::launch::deferred;
       pending.push_back(std::async(when, read_source, path, options.import));

@@ -5,7 +5,7 @@
 
 #include "import/encoding.hpp"
 #include "results/fields.hpp"
-#include "support/files.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
 #include "verdict/comparison.hpp"
 
@@ -14,6 +14,8 @@ namespace {
 
 using json::Kind;
 using json::Value;
+
+constexpr std::size_t end_bytes = 1 << 12;
 
 template <class T>
 T checked(Value value) {
@@ -64,16 +66,25 @@ void copy(Value in, json::Writer& out) {
 
 }  // namespace
 
-bool is_verdicts_file(const std::string& path) {
-  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return false;
-  std::string head(1 << 12, '\0');
-  std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
-  std::erase(head, '\0');  // of UTF-16, which some shells redirect into
-  return head.find("\"warpgauge-comparison\"") != std::string::npos;
+bool holds_verdicts(std::string_view bytes) {
+  const std::size_t size = std::min(bytes.size(), end_bytes);
+  std::string ends = std::string(bytes.substr(0, size)).append(bytes.substr(bytes.size() - size));
+  std::erase(ends, '\0');  // of UTF-16, which some shells redirect into
+  return ends.find("\"warpgauge-comparison\"") != std::string::npos;
 }
 
-std::string read_verdicts_file(const std::string& path) {
-  std::string bytes = read_file(path);
+bool is_verdicts_file(const std::string& path) {
+  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return false;
+  constexpr auto size = static_cast<std::streamsize>(end_bytes);
+  std::string ends(2 * end_bytes, '\0');
+  std::ifstream(path, std::ios::binary)
+      .read(ends.data(), size)
+      .seekg(-size, std::ios::end)
+      .read(&ends[end_bytes], size);
+  return holds_verdicts(ends);
+}
+
+std::string read_verdicts(std::string bytes, const std::string& name) {
   try {
     const json::Document document(import::to_utf8(std::move(bytes)));
     check(document.root());
@@ -81,7 +92,7 @@ std::string read_verdicts_file(const std::string& path) {
     copy(document.root(), out);
     return out.finish();
   } catch (const InputError& error) {
-    throw InputError(text::format("{}: {}", path, error.what()));
+    throw InputError(text::format("{}: {}", name, error.what()));
   }
 }
 

@@ -13,8 +13,8 @@ GEMM = {"flops": 1e9, "precision": "fp32", "bytes": 1e6}
 def report(warpgauge, tmp_path):
     """The blocks of data in the page, by name."""
 
-    def call(*arguments):
-        done = warpgauge("report", *arguments)
+    def call(*arguments, **options):
+        done = warpgauge("report", *arguments, **options)
         assert done.code == 0, done.err
         page = (tmp_path / "report.html").read_text()
         assert str(tmp_path) not in page
@@ -34,6 +34,14 @@ def test_two_runs_get_the_verdicts_that_compare_gives(report, warpgauge, tmp_pat
     blocks = report(old, new, "--margin", "6%")
     assert blocks["comparison"] == warpgauge("compare", old, new, "--margin", "6%", "--format", "json").json()
     assert [source["label"] for source in blocks["overview"]["sources"]] == ["old/run.json", "new/run.json"]
+
+
+def test_a_comparison_may_be_piped_in_or_have_its_keys_in_any_order(report, warpgauge, tmp_path):
+    run = write(tmp_path / "run.json", [case(f"case{index}", 1) for index in range(50)])
+    printed = warpgauge("compare", run, run, "--format", "json")
+    (tmp_path / "saved.json").write_text(json.dumps(dict(reversed(printed.json().items()))))
+    assert report("/dev/stdin", input=printed.out)["comparison"] == report("saved.json")["comparison"] == printed.json()
+    assert len(cases_in(report("/dev/stdin", input=run.read_text()))) == 50
 
 
 def test_runs_of_other_cases_or_devices_are_shown_together_and_not_compared(report, tmp_path):

@@ -1,4 +1,4 @@
-"""Opens reports in Debian's Chromium, with no network. A test that uses `open_report` is skipped where that is absent."""
+"""Opens reports in Chromium, with no network. A test that uses `open_report` is skipped where that is absent."""
 
 import shutil
 

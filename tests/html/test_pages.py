@@ -1,3 +1,4 @@
+# ruff: noqa: F811  (the fixtures are imported)
 import json
 import math
 import sys

@@ -101,7 +101,7 @@ function ofReferences() {
   if (raced.length === 0) return null;
   const sentence = (subject, cases) => {
     const speedup = geomean(cases.map((measured) => measured.speedup));
-    return { speedup, text: `${subject} ${standing(speedup)} ${referenceNames(cases)}` };
+    return { speedup, cases, text: `${subject} ${standing(speedup)} ${referenceNames(cases)}` };
   };
   const isOneBenchmark = raced.every((measured) => measured.benchmark === raced[0].benchmark);
   const kernels = [...groupBy(raced, kernelName)];
@@ -114,7 +114,10 @@ function ofReferences() {
   return {
     tone: first.speedup > 0.98 ? "fast" : "slow",
     title: first.text,
-    lines: others.map(({ text }) => `${text}.`),
+    lines: [
+      first.cases.length > 1 && `That is the geomean of ${count(first.cases.length)} cases.`,
+      ...others.map(({ text }) => `${text}.`),
+    ],
   };
 }
 

@@ -13,6 +13,7 @@ const MOST_STEPS = 4;
 export function rangeOf({ last_before: before, first_after: after }) {
   const [old, now] = [history.runs[before], history.runs[after]];
   if (old.commit && old.commit === now.commit) return `${runLabel(now)}, between runs ${old.number} and ${now.number}`;
+  if (!old.commit && !now.commit) return `runs ${old.number} to ${now.number}`;
   return runLabel(old) + (old.commit && now.commit ? ".." : " to ") + runLabel(now);
 }
 

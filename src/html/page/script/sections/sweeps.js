@@ -1,8 +1,8 @@
 // A sweep for each benchmark that has a size, and bars for the cases of those that have none.
 import { barsSpec } from "charts/bars.js";
-import { currentSources, sources } from "data.js";
+import { currentSources, entries, sources } from "data.js";
 import { caseName, count } from "format.js";
-import { groupBy } from "lists.js";
+import { distinct, groupBy } from "lists.js";
 import { showCases } from "sections/cases.js";
 import { sizesOf, weighedAxesOf } from "sweep/axes.js";
 import { sweepCard } from "sweep/card.js";
@@ -11,11 +11,12 @@ import { card, cardsOnDemand, section } from "ui/dom.js";
 
 const MOST_BARS = 20;
 
-/** Figures in different units never share a chart. */
+/** The one with the worst verdict comes first. Figures in different units never share a chart. */
 function benchmarks() {
   const measured = sources.flatMap((source) => source.cases).filter((each) => each.value);
-  return [...groupBy(measured, (each) => each.benchmark)].flatMap(([name, all]) => {
-    const byUnit = groupBy(all, (each) => each.unit);
+  const byName = groupBy(measured, (each) => each.benchmark);
+  return distinct(entries.map((entry) => entry.benchmark)).flatMap((name) => {
+    const byUnit = groupBy(byName.get(name) ?? [], (each) => each.unit);
     return [...byUnit].map(([unit, cases]) => {
       const axes = weighedAxesOf(cases);
       return { title: byUnit.size > 1 ? `${name} (${unit})` : name, cases, axes, sizes: sizesOf(cases, axes) };

@@ -1,6 +1,5 @@
 // One benchmark's sweep, with its controls.
 import { sweepSpec } from "charts/sweep.js";
-import { sources } from "data.js";
 import { axisValue } from "format.js";
 import { distinct, groupBy, own } from "lists.js";
 import { showCases } from "sections/cases.js";
@@ -15,12 +14,12 @@ import { legend } from "ui/legend.js";
 
 const MOST_CHOICES = 300;
 
-/** Ours come before references, and newer sources before older, so that the first colour means the same everywhere. */
+/** Newer sources come before older, and ours before references, so that the first colour means the same everywhere. */
 function seriesIn(cases) {
   const hasSeveralSources = cases.some((measured) => measured.source !== cases[0].source);
   const seriesOf = ({ benchmark, variant, source }) =>
     hasSeveralSources ? [variant, source.label].filter(Boolean).join(" · ") : variant || benchmark;
-  const rank = ({ role, source }) => (role === "reference" ? sources.length : 0) - source.number;
+  const rank = ({ role, source }) => (role === "reference" ? 1 : 0) - 2 * source.number;
   const firsts = [...groupBy(cases, seriesOf).values()].map(([first]) => first).sort((a, b) => rank(a) - rank(b));
   const limits = firsts.filter(({ role }) => role === "limit").map(seriesOf);
   const series = firsts.filter(({ role }) => role !== "limit").map((first, index) => styled(seriesOf(first), index));

@@ -39,6 +39,9 @@ history::Entry entry_of(const std::string& file, const Arguments& arguments, Com
   results::Run run = import::load(file, arguments.import);
   if (arguments.date) run.date = *arguments.date;
   const auto& commit = commits.find(arguments.commit.value_or(run.commit));
+  if (!commit && arguments.commit.value_or("").starts_with("HEAD")) {
+    throw InputError("--commit: git knows no " + *arguments.commit + " here; run this inside the repository");
+  }
   if (arguments.commit) run.commit = commit ? commit->id : *arguments.commit;
   return history::Entry::of(run, file, commit);
 }

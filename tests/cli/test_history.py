@@ -81,6 +81,11 @@ def test_another_tools_file_is_stored_at_the_commit_given(warpgauge, tmp_path):
     assert (run["commit"], run["date"], run["cases"]) == (head, "2026-05-01T00:00:00Z", 2)
 
 
+def test_head_outside_a_repository_is_refused(warpgauge, tmp_path):
+    done = warpgauge("history", "add", *write_runs(tmp_path, {"a": [1]}), "--commit", "HEAD")
+    assert (done.code, "inside the repository" in done.err) == (3, True)
+
+
 def test_figures_that_cannot_be_compared_never_share_a_trend(warpgauge, tmp_path):
     for index in range(12):
         device = {**H100, "name": "A100"} if index >= 8 else H100

@@ -1,4 +1,4 @@
-"""Usage: run.py [WARPGAUGE]
+"""Usage: time_history.py [WARPGAUGE]
 
 Times the history commands on 1,000 runs of 1,000 cases: the figures in docs/history.md. A third of the cases have
 autocorrelated noise, a third have spikes, and every tenth has a step.

@@ -1,4 +1,4 @@
-"""Usage: run.py [WARPGAUGE]
+"""Usage: time_report.py [WARPGAUGE]
 
 Times writing and opening large reports: the figures in docs/reports.md. Each case has 6 rounds of 24 launches. It needs
 Playwright and Chromium.

@@ -4,6 +4,8 @@
 #include "cli/progress_bar.hpp"
 #include "cli/spread_options.hpp"
 #include "cli/verdict_options.hpp"
+#include "history/noise.hpp"
+#include "history/store.hpp"
 #include "support/text.hpp"
 
 namespace wg::cli {
@@ -11,6 +13,7 @@ namespace {
 
 struct Arguments {
   driver::JobOptions job;
+  std::optional<std::string> history;
   bool list = false;
   bool no_validity = false;
   verdict::Rules rules{.margin = 0};  // 0: the usual one for the kind of file
@@ -28,6 +31,10 @@ ExitCode gate(const Arguments& arguments) {
   fleet::Spread spread(arguments.spread);
   driver::JobOptions options = shared_out(arguments.job, spread, arguments.spread);
   options.check_validity = !arguments.no_validity;
+  if (arguments.history) {
+    options.set_noise =
+        std::bind_front(&history::KnownNoise::apply, history::KnownNoise(history::load(*arguments.history)));
+  }
   const auto job = open_baselines(options, driver::Purpose::gate);
   if (arguments.list) {
     for (const std::string& line : job->list()) print(text::printable(line) + "\n");
@@ -49,6 +56,7 @@ void define_gate(Command command) {
                  "Measure these in place of the programs that the file names");
   command.flag("-l,--list", arguments.list, "List the baselines and measure nothing");
   command.flag("--no-validity", arguments.no_validity, "Gate on the numbers alone, whatever the GPU's state");
+  command.option("--history FILE", arguments.history, "Take each case's noise from its runs in this history");
   add_options(command, arguments.job);
   add_options(command, arguments.rules, "2%, or 10% for a baselines.json of printing programs");
   add_options(command, arguments.spread, true);

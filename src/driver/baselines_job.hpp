@@ -32,6 +32,8 @@ struct JobOptions {
   CarryOut carry_out;  // empty: in this process
   /// Picks the part of the baselines' points that this gate is to judge. Empty: all.
   std::function<Wanted(const std::vector<std::string>& points)> share;
+  /// Replaces what a gate assumes of the noise on either side. May be empty.
+  std::function<void(verdict::Side&)> set_noise;
 };
 
 inline constexpr std::string_view validity_off_note = "The validity policy is unchecked, as --no-validity asks.";

@@ -93,6 +93,7 @@ class OwnJob final : public BaselinesJob {
       mine_ = options_.share({points.begin(), points.end()});
       std::erase_if(old.cases, [&](const auto& each) { return !mine_(each.name.point()); });
     }
+    if (options_.set_noise) options_.set_noise(old);
     if (options_.results) return compare(old, measure(std::nullopt, 0, observe), rules);
     // One process is enough to clear most cases.
     return verdict::pass_through(
@@ -185,6 +186,7 @@ class OwnJob final : public BaselinesJob {
     std::erase_if(side.cases, [&](const verdict::Measurement& each) {
       return !selected(each) && (!none_came || each.status != results::Status::failed);
     });
+    if (options_.set_noise) options_.set_noise(side);
     return side;
   }
 

@@ -21,6 +21,7 @@ class PrintingJob final : public BaselinesJob {
       throw InputError(
           "this file says what to run and when that is valid, so it takes no program, results or settings");
     }
+    if (options_.set_noise) throw InputError("--history: this file is gated on its tolerances alone, not on noise");
     for (const std::string& pattern : options_.cases) {
       if (std::ranges::any_of(baselines_.configs, [&](const Config& each) { return each.name().matches(pattern); }))
         continue;

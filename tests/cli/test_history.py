@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 from conftest import BUILD, ROOT, execute
 from made_history import date, write_runs
-from made_results import H100, case, write
+from made_results import H100, case, verdicts, write
 from scripted_worker import install
 
 STEP = {"scan": [100] * 12 + [110] * 8, "copy": [50] * 20}
@@ -169,6 +169,29 @@ def test_files_that_are_no_history_are_refused_and_left_alone(warpgauge, tmp_pat
 def test_reading_an_absent_history_creates_nothing(warpgauge, tmp_path):
     done = warpgauge("history", "changes")
     assert (done.code, "history add creates it" in done.err, list(tmp_path.iterdir())) == (3, True, [])
+
+
+def test_a_gate_takes_its_noise_from_the_history(warpgauge, tmp_path):
+    wandering = [100, 104, 97, 101, 95, 103, 99, 105, 96, 100]
+    warpgauge("history", "add", *write_runs(tmp_path, {"wandering": wandering, "steady": [100] * 10}, noise=0.0005))
+    old = write(tmp_path / "old.json", [case(name, 100) for name in ("wandering", "steady", "unknown")])
+    new = write(tmp_path / "new.json", [case("wandering", 104), case("steady", 101.7), case("unknown", 104)])
+    assert warpgauge("baseline", "record", "--results", old).code == 0
+    gate = ("gate", "baselines.json", "--results", new, "--format", "json")
+    assert list(verdicts(warpgauge(*gate)).values()) == ["SLOW", "UNSURE", "SLOW"]
+    done = warpgauge(*gate, "--history", "warpgauge.db")
+    assert list(verdicts(done).values()) == ["UNSURE", "SAME", "SLOW"]
+    assert "Noise is from the history for 2 of 3 cases" in " ".join(done.json()["notes"])
+
+
+def test_a_gate_that_measures_finds_its_cases_in_the_history(warpgauge, tmp_path):
+    for index, micros in enumerate([100, 104, 97, 101, 95, 103, 99, 105]):
+        warpgauge("run", install(tmp_path / "bench", {"a": micros}), "-o", f"{index}.json")
+    warpgauge("history", "add", *tmp_path.glob("?.json"))
+    warpgauge("baseline", "record", install(tmp_path / "bench", {"a": 100}), "--processes", "2")
+    install(tmp_path / "bench", {"a": 104})
+    gate = ("gate", "baselines.json", "--processes", "2")
+    assert (warpgauge(*gate).code, warpgauge(*gate, "--history", "warpgauge.db").code) == (1, 2)
 
 
 def test_the_bisect_recipe_finds_the_commit_and_skips_those_that_do_not_build(tmp_path):

@@ -29,5 +29,6 @@ install(FILES ${PROJECT_BINARY_DIR}/warpgauge-config.cmake ${PROJECT_BINARY_DIR}
 
 if(WARPGAUGE_PROGRAM)
   install(TARGETS warpgauge)
+  install(FILES src/html/page/NOTICES.txt DESTINATION ${CMAKE_INSTALL_DATADIR}/warpgauge)
 endif()
 install(FILES LICENSE schema/results.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/warpgauge)

@@ -1,6 +1,6 @@
-# Linked statically, so that the program runs on machines that have no SQLite.
+# Linked statically where that can be, so that the program runs on machines that have no SQLite.
 find_path(WARPGAUGE_SQLITE_INCLUDE sqlite3.h REQUIRED)
-find_library(WARPGAUGE_SQLITE_LIBRARY libsqlite3.a REQUIRED)
+find_library(WARPGAUGE_SQLITE_LIBRARY NAMES libsqlite3.a sqlite3 REQUIRED)
 
 warpgauge_glob(sources .)
 add_library(warpgauge_history OBJECT ${sources})

@@ -10,6 +10,7 @@
 #include "cli/run_shared_out.hpp"
 #include "cli/spread_options.hpp"
 #include "driver/one_shot.hpp"
+#include "driver/counters.hpp"
 #include "driver/outside.hpp"
 #include "driver/suite.hpp"
 #include "results/file.hpp"
@@ -33,6 +34,7 @@ struct Arguments {
   int processes = 1;
   bool list = false;
   bool profile = false;
+  bool counters = false;
   RunOutput output;
 };
 
@@ -82,7 +84,7 @@ results::Run measure(driver::Suite& suite, const Arguments& arguments) {
 
 ExitCode conclude(const results::Run& measured, const Arguments& arguments) {
   if (!arguments.file.empty()) replace_file(arguments.file, to_json(measured));
-  print_run(measured, arguments.output);
+  print_run(measured, {.format = arguments.output.format, .details = arguments.output.details || arguments.counters});
   return exit_code(measured.cases);
 }
 
@@ -90,6 +92,7 @@ ExitCode run_outside(driver::Tool tool, std::vector<driver::Program> programs, c
   const auto rules = [](const driver::Stopping& s) {
     return std::tuple(s.precision, s.min_rounds, s.max_rounds, s.max_seconds);
   };
+  if (arguments.counters) throw InputError("--counters needs a Warpgauge benchmark program");
   if (arguments.profile || rules(arguments.stopping) != rules({})) {
     throw InputError(text::format(
         "--profile and the rules for stopping do not apply to a program of {}; give its own options with --pass",
@@ -138,12 +141,17 @@ ExitCode run(const Arguments& arguments) {
     settings.gpu.timer = protocol::TimerChoice::events;  // leaves CUPTI to the profiler
     settings.time_limit = std::numeric_limits<double>::infinity();
   }
-  driver::Suite suite(std::move(programs), arguments.selection, settings);
+  if (arguments.counters) driver::require_nsight_compute();
+  driver::Suite suite(programs, arguments.selection, settings);
   if (arguments.list) return list(suite.points(), arguments.output);
   if (arguments.profile) return profile(suite);
 
-  const results::Run measured = measure(suite, arguments);
+  results::Run measured = measure(suite, arguments);
   if (measured.cases.empty()) throw InputError("no variant has a name that --variant gives");
+  if (arguments.counters) {
+    if (!arguments.file.empty() && can_replace(arguments.file)) replace_file(arguments.file, to_json(measured));
+    driver::add_counters(measured, programs, settings);
+  }
   return conclude(measured, arguments);
 }
 
@@ -151,6 +159,7 @@ void add_options(Command& command, Arguments& arguments) {
   command.option("-o,--output FILE", arguments.file, "Save the results here, as they come");
   command.flag("-l,--list", arguments.list, "List the selected cases and measure nothing");
   command.flag("--profile", arguments.profile, "Launch each variant once, for Nsight, and measure nothing");
+  command.flag("--counters", arguments.counters, "After timing, read each kernel's counters with Nsight Compute");
   cli::add_options(command, arguments.selection);
   cli::add_options(command, arguments.settings);
   cli::add_options(command, arguments.stopping);

@@ -1,9 +1,10 @@
 #include "gpu/activity.hpp"
 
 #include <algorithm>
-#include <boost/core/demangle.hpp>
 #include <map>
 #include <span>
+
+#include "support/hash.hpp"
 
 namespace wg::gpu {
 namespace {
@@ -16,6 +17,21 @@ class Breakdown {
     if (is_new) kernels_.push_back(describe(work));
     kernels_[found->second].calls += 1;
     kernels_[found->second].time += static_cast<double>(work.end_ns - work.start_ns) / 1e9;
+  }
+
+  /// Arguments come from one launch, whose work has been added. The order of its calls and their streams count too.
+  void add_arguments(std::span<const Activity> launch) {
+    std::vector<std::uint32_t> streams;
+    std::map<std::size_t, std::uint64_t> hashes;
+    for (const Activity& work : launch) {
+      const auto found = position_.find({work.name, work.grid, work.block});
+      if (!work.arguments_known || found == position_.end()) return;
+      const auto stream = static_cast<std::uint64_t>(std::ranges::find(streams, work.stream) - streams.begin());
+      if (stream == streams.size()) streams.push_back(work.stream);
+      std::uint64_t& hash = hashes[found->second];
+      hash = hash_of(work.arguments, hash_of(stream, hash_of(static_cast<std::uint64_t>(&work - launch.data()), hash)));
+    }
+    for (const auto& [position, hash] : hashes) kernels_[position].arguments = to_hex(hash);
   }
 
   std::vector<results::Kernel> per_launch(std::size_t launches) {
@@ -31,11 +47,15 @@ class Breakdown {
 
   static results::Kernel describe(const Activity& work) {
     results::Kernel kernel{
-        .name = std::string(work.name), .shared_bytes = work.shared_bytes, .registers = work.registers};
-    if (work.name.starts_with("_Z")) kernel.name = boost::core::demangle(kernel.name.c_str());
+        .name = demangled(work.name), .shared_bytes = work.shared_bytes, .registers = work.registers};
     if (work.grid[0] == 0) return kernel;
     kernel.grid.assign(work.grid.begin(), work.grid.end());
     kernel.block.assign(work.block.begin(), work.block.end());
+    if (!work.code) return kernel;
+    kernel.code = to_hex(work.code->hash);
+    kernel.instructions = work.code->instructions;
+    kernel.stack_bytes = work.code->stack_bytes;
+    kernel.spill_bytes = work.code->spill_bytes;
     return kernel;
   }
 
@@ -60,6 +80,9 @@ void add_launch(std::span<Activity> launch, std::array<std::uint32_t, 2> ordered
   times.ran_nothing |= launch.empty();
   times.busy_ns.push_back(static_cast<float>(busy));
   times.span_ns.push_back(reached == 0 ? 0 : static_cast<float>(reached - launch.front().start_ns));
+  if (times.busy_ns.size() > 1) return;
+  std::ranges::stable_sort(launch, {}, &Activity::call);
+  breakdown.add_arguments(launch);
 }
 
 }  // namespace

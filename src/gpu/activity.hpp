@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "gpu/cubin.hpp"
 #include "results/model.hpp"
 
 namespace wg::gpu {
@@ -25,6 +26,9 @@ struct Activity {
   std::array<int, 3> grid{}, block{};  // zero unless it is a kernel
   int shared_bytes = 0;
   int registers = 0;
+  std::optional<Code> code;
+  std::uint64_t arguments = 0;  // a hash of all else that the call was given, addresses apart
+  bool arguments_known = false;
 };
 
 struct LaunchTimes {

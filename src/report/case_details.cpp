@@ -1,5 +1,6 @@
 #include "report/case_details.hpp"
 
+#include "results/identity.hpp"
 #include "results/summary.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
@@ -7,27 +8,23 @@
 namespace wg::report {
 namespace {
 
-std::string shape(const std::vector<int>& sides) {
-  std::size_t used = sides.size();
-  while (used > 1 && sides[used - 1] == 1) --used;
-  std::string text;
-  for (std::size_t i = 0; i < used; ++i) text += text::format("{}{}", i > 0 ? "x" : "", sides[i]);
-  return text;
-}
-
 Table kernel_table(const results::Case& measured) {
   Table table;
-  for (const char* title : {"time", "calls", "grid", "block", "registers", "shared"}) {
+  for (const char* title :
+       {"time", "calls", "grid", "block", "registers", "shared", "spills", "instructions", "code"}) {
     table.columns.push_back({title, Align::right});
   }
   table.columns.push_back({"kernel"});
   for (const results::Kernel& kernel : measured.kernels) {
     table.rows.push_back({{units::duration(kernel.time)},
                           {text::format("{:.3g}", kernel.calls)},
-                          {shape(kernel.grid)},
-                          {shape(kernel.block)},
+                          {results::shape_text(kernel.grid)},
+                          {results::shape_text(kernel.block)},
                           {kernel.registers > 0 ? std::to_string(kernel.registers) : ""},
                           {kernel.shared_bytes > 0 ? text::format("{} B", kernel.shared_bytes) : ""},
+                          {kernel.spill_bytes > 0 ? text::format("{} B", kernel.spill_bytes) : ""},
+                          {kernel.instructions > 0 ? std::to_string(kernel.instructions) : ""},
+                          {kernel.code.substr(0, 8)},
                           {kernel.name}});
   }
   table.drop_empty_columns();
@@ -54,6 +51,21 @@ std::vector<std::string> figures(const results::Case& measured, const results::S
   return lines;
 }
 
+/// A launch with several kernels has each one's number in the table before its counters.
+std::vector<std::string> counter_lines(const results::Case& measured) {
+  std::vector<std::string> lines;
+  for (std::size_t i = 0; i < measured.kernels.size(); ++i) {
+    std::vector<std::string> parts;
+    for (const auto& [name, value, unit] : measured.kernels[i].counters)
+      parts.push_back(text::format("{} {:.0f}{}", name, value, unit));
+    if (parts.empty()) continue;
+    lines.push_back(text::format("{}: {}",
+                                 measured.kernels.size() > 1 ? text::format("counters of row {}", i + 1) : "counters",
+                                 text::join(parts, ", ")));
+  }
+  return lines;
+}
+
 }  // namespace
 
 void describe_details(Page& page, const results::Case& measured) {
@@ -62,6 +74,7 @@ void describe_details(Page& page, const results::Case& measured) {
   page.paragraph(id(measured));
   page.list(figures(measured, *summary));
   if (!measured.kernels.empty()) page.table(kernel_table(measured));
+  page.list(counter_lines(measured));
 }
 
 }  // namespace wg::report

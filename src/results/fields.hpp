@@ -56,6 +56,12 @@ void fields(Is<Kernel> auto& kernel, auto& field) {
   field("registers", kernel.registers, optional_key);
   field("calls", kernel.calls);
   field("time_s", kernel.time);
+  field("code", kernel.code, optional_key);
+  field("instructions", kernel.instructions, optional_key);
+  field("stack_bytes", kernel.stack_bytes, optional_key);
+  field("spill_bytes", kernel.spill_bytes, optional_key);
+  field("arguments", kernel.arguments, optional_key);
+  field("counters", kernel.counters, optional_key);
 }
 
 }  // namespace wg::results

@@ -79,6 +79,13 @@ struct Kernel {
   int registers = 0;
   double calls = 0;  // per launch
   double time = 0;   // per launch, all calls together
+
+  std::string code;  // a hash of the machine code; if it is empty, the next three are unknown too
+  int instructions = 0;
+  int stack_bytes = 0;
+  int spill_bytes = 0;
+  std::string arguments;         // a hash of what its calls in one launch were given, addresses apart; may be empty
+  std::vector<Metric> counters;  // from Nsight Compute
 };
 
 /// What one launch must do. Zero is undeclared.

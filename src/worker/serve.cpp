@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "gpu/loaded_code.hpp"
 #include "protocol/channel.hpp"
 #include "support/text.hpp"
 #include "worker/engine.hpp"
@@ -45,6 +46,7 @@ bool serve_if_asked() {
   ::fcntl(socket, F_SETFD, FD_CLOEXEC);
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);  // a hung kernel must not outlive a killed driver
   ::prctl(PR_SET_TIMERSLACK, 1000);    // rests are fractions of a millisecond
+  gpu::identify_kernels();
 
   protocol::Channel channel{Descriptor(socket)};
   static Engine& engine =

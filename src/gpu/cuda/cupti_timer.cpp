@@ -5,11 +5,13 @@
 #include <mutex>
 #include <utility>
 
+#include "gpu/cuda/kernel_identities.hpp"
 #include "gpu/cuda/kernels.hpp"
 #include "gpu/cuda/launch_timer.hpp"
 #include "gpu/cuda/runtime.hpp"
 #include "gpu/libraries.hpp"
 #include "support/clock.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace wg::gpu {
@@ -29,6 +31,10 @@ void* load_cupti() {
 }
 
 struct Cupti {
+  Cupti() {
+    if (identifies_kernels()) identities.subscribe(library);
+  }
+
   void* library = load_cupti();
   decltype(&cuptiActivityEnable) enable = WARPGAUGE_SYMBOL(library, cuptiActivityEnable);
   decltype(&cuptiActivityDisable) disable = WARPGAUGE_SYMBOL(library, cuptiActivityDisable);
@@ -43,6 +49,7 @@ struct Cupti {
   std::mutex mutex;
   std::vector<Activity> trace;
   std::size_t lost = 0;
+  KernelIdentities identities;
 };
 
 Cupti& cupti() {
@@ -60,11 +67,19 @@ void require(CUptiResult result) {
 template <class Record>
 Activity activity_of(const CUpti_Activity* any, std::string_view name) {
   const auto& record = *reinterpret_cast<const Record*>(any);
-  return {.name = name,
-          .call = record.correlationId,
-          .stream = record.streamId,
-          .start_ns = record.start,
-          .end_ns = record.end};
+  Activity activity{.name = name,
+                    .call = record.correlationId,
+                    .stream = record.streamId,
+                    .start_ns = record.start,
+                    .end_ns = record.end};
+  if constexpr (requires { record.bytes; }) {
+    activity.arguments = record.bytes;
+    activity.arguments_known = true;
+  }
+  if constexpr (requires { record.copyKind; }) {
+    activity.arguments = hash_of(record.copyKind, hash_of(record.srcKind, hash_of(record.dstKind, record.bytes)));
+  }
+  return activity;
 }
 
 /// Later versions of these records only add fields at the end. CUPTI keeps a kernel's name for good.
@@ -79,6 +94,11 @@ std::optional<Activity> activity_of(const CUpti_Activity* record) {
   activity.block = {kernel.blockX, kernel.blockY, kernel.blockZ};
   activity.shared_bytes = kernel.staticSharedMemory + kernel.dynamicSharedMemory;
   activity.registers = kernel.registersPerThread;
+  const std::uint32_t carveout =
+      kernel.isSharedMemoryCarveoutRequested != 0 ? kernel.sharedMemoryCarveoutRequested + 1U : 0;
+  for (const auto setting : {kernel.clusterX, kernel.clusterY, kernel.clusterZ, carveout}) {
+    activity.arguments = hash_of(setting, activity.arguments);
+  }
   return activity;
 }
 
@@ -141,14 +161,16 @@ class CuptiTimer final : public LaunchTimer {
 
   void begin(int /*launches*/) override {
     if (std::exchange(uncollected_, true)) take_trace();  // a burst that threw has left its markers
+    launches_ = 0;
   }
-  void before_launch() override {}
-  void after_launch() override {}
+  void before_launch() override { cupti().identities.note_arguments(launches_++ == 0); }
+  void after_launch() override { cupti().identities.note_arguments(false); }
 
   LaunchTimes collect() override {
     uncollected_ = false;
     auto [trace, lost] = take_trace();
     to_nanoseconds(trace);
+    cupti().identities.identify(trace);
     LaunchTimes times = attribute(std::move(trace), default_stream_);
     times.incomplete |= lost > 0;
     return times;
@@ -179,6 +201,7 @@ class CuptiTimer final : public LaunchTimer {
   Moment resumed_;
   std::uint32_t default_stream_ = 0;
   std::size_t enabled_ = 0;
+  int launches_ = 0;  // since begin()
   bool uncollected_ = false;
 };
 

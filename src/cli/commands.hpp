@@ -16,5 +16,7 @@ void define_gate(Command command);
 void define_reference(Command command);
 void define_report(Command command);
 void define_history(Command command);
+void define_sass(Command command);
+void define_tune(Command command);
 
 }  // namespace wg::cli

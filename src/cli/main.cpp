@@ -16,6 +16,8 @@ int main(int argc, char** argv) {
         program.subcommand("reference", "Set each kernel beside its vendor library and the hardware's limit"));
     define_report(program.subcommand("report", "Write an HTML report of results, a comparison or a history"));
     define_history(program.subcommand("history", "Keep runs by commit, and find where they changed"));
+    define_sass(program.subcommand("sass", "Show or compare the machine code of kernels"));
+    define_tune(program.subcommand("tune", "Search for the quickest parameters, and confirm the gain"));
     define_doctor(program.subcommand("doctor", "Check that this machine is fit to measure on"));
   });
 }

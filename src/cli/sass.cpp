@@ -1,0 +1,77 @@
+#include <algorithm>
+
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "sass/pages.hpp"
+
+namespace wg::cli {
+namespace {
+
+struct Arguments {
+  std::string file, new_file;
+  sass::Filter filter;
+  std::optional<int> threads;
+  std::vector<std::string> expect_changed, expect_same;
+  bool full = false;
+  Format format = Format::terminal;
+};
+
+void require_any(bool any) {
+  if (!any) throw InputError("no kernel is left; check --kernel and --arch");
+}
+
+ExitCode list(const Arguments& arguments) {
+  if (!arguments.expect_changed.empty() || !arguments.expect_same.empty())
+    throw InputError("an expectation needs two files");
+  if (arguments.threads == 0 || arguments.threads > 1024) throw InputError("--block: give from 1 to 1024");
+  const sass::Binary binary(arguments.file, arguments.filter);
+  require_any(!binary.functions().empty());
+  const auto profiles = profiles_of(binary, arguments.threads);
+  if (arguments.format == Format::json || arguments.format == Format::csv) {
+    print(arguments.format == Format::json ? to_json(profiles) : to_csv(table_of(profiles)));
+  } else {
+    report::Page page = new_page(arguments.format == Format::markdown);
+    page.table(table_of(profiles));
+    print(page.text());
+  }
+  return ExitCode::passed;
+}
+
+ExitCode run(const Arguments& arguments) {
+  if (arguments.new_file.empty()) return list(arguments);
+  const sass::Binary old(arguments.file, arguments.filter), now(arguments.new_file, arguments.filter);
+  const auto changes = changes_between(old, now);
+  require_any(!changes.empty());
+  std::vector<std::string> unmet;
+  for (const auto* patterns : {&arguments.expect_changed, &arguments.expect_same}) {
+    for (const std::string& pattern : *patterns) {
+      std::ranges::move(sass::unmet(changes, pattern, patterns == &arguments.expect_changed),
+                        std::back_inserter(unmet));
+    }
+  }
+  if (arguments.format == Format::json || arguments.format == Format::csv) {
+    print(arguments.format == Format::json ? to_json(changes, unmet) : to_csv(table_of(changes)));
+  } else {
+    const bool markdown = arguments.format == Format::markdown;
+    print(describe(new_page(markdown), changes, unmet, arguments.full, markdown));
+  }
+  return unmet.empty() ? ExitCode::passed : ExitCode::failed;
+}
+
+}  // namespace
+
+void define_sass(Command command) {
+  Arguments& arguments = command.action(run);
+  command.option("FILE", arguments.file, "A program, library, object or cubin", Presence::required);
+  command.option("NEW", arguments.new_file, "A later build, to compare with FILE");
+  command.option("-k,--kernel PATTERN", arguments.filter.kernels,
+                 "Only kernels whose name holds this; * stands for anything");
+  command.option("--arch ARCH", arguments.filter.architectures, "Only this architecture, such as sm_90");
+  command.option("--block THREADS", arguments.threads, "The block size for occupancy (default: launch bounds, or 256)");
+  command.option("--expect-changed PATTERN", arguments.expect_changed, "Fail unless each of these kernels has changed");
+  command.option("--expect-same PATTERN", arguments.expect_same, "Fail if any of these kernels has changed");
+  command.flag("--full", arguments.full, "Print every diff whole, and list identical kernels");
+  command.option("--format FORMAT", arguments.format, "One of: " + all_names<Format>());
+}
+
+}  // namespace wg::cli

@@ -1,0 +1,5 @@
+warpgauge_glob(sources .)
+add_library(warpgauge_sass OBJECT ${sources})
+target_link_libraries(warpgauge_sass PUBLIC warpgauge_core)
+warpgauge_warnings(warpgauge_sass)
+target_link_libraries(warpgauge PRIVATE warpgauge_sass)

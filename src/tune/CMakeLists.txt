@@ -1,0 +1,5 @@
+warpgauge_glob(sources .)
+add_library(warpgauge_tune OBJECT ${sources})
+target_link_libraries(warpgauge_tune PUBLIC warpgauge_core)
+warpgauge_warnings(warpgauge_tune)
+target_link_libraries(warpgauge PRIVATE warpgauge_tune)

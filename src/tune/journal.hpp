@@ -1,0 +1,39 @@
+// The trials so far, kept in a file, from which an interrupted search is resumed.
+#pragma once
+
+#include <deque>
+
+#include "tune/search.hpp"
+
+namespace wg::tune {
+
+class Journal {
+ public:
+  struct Entry {
+    std::string search;  // a hash of all that the trial depends on, the candidate apart
+    Candidate candidate = 0;
+    Trial trial;
+  };
+
+  /// Reads the file if there is one. Throws InputError if that is no journal, or if it cannot be written.
+  explicit Journal(std::string path);
+
+  /// Each trial of an earlier run is given out once, in order.
+  std::optional<Trial> recall(const std::string& search, Candidate candidate);
+  /// Saves about once a second.
+  void note(Entry entry);
+
+  void save();
+  void remove() const;
+
+  int recalled() const { return recalled_; }
+
+ private:
+  std::string path_;
+  std::vector<Entry> entries_;
+  std::map<std::pair<std::string, Candidate>, std::deque<Trial>> earlier_;
+  int recalled_ = 0;
+  double next_save_;
+};
+
+}  // namespace wg::tune

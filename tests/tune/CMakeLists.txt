@@ -1,0 +1,2 @@
+warpgauge_test(test_tune search_test.cpp)
+target_link_libraries(test_tune PRIVATE warpgauge_tune rapidcheck)

@@ -77,13 +77,15 @@ Binary::Binary(std::string path, const Filter& filter) : path_(std::move(path)) 
       throw InputError(
           text::format("{}, {}: {}. --arch chooses among the architectures.", path_, architecture, error.what()));
     }
+    std::int64_t instructions = 0;
     for (gpu::CubinFunction& entry : cubin.functions) {
+      instructions += entry.code.instructions;
       Function function{stable_name(entry.name), architecture, cubin.architecture, cubins_.size(), std::move(entry)};
       const auto names_it = [&](const std::string& pattern) { return is_named(function, pattern); };
       if (filter.kernels.empty() || std::ranges::any_of(filter.kernels, names_it))
         functions_.push_back(std::move(function));
     }
-    cubins_.push_back({file, cubin.functions.size()});
+    cubins_.push_back({file, instructions});
   }
   const auto key = [](const Function& each) {
     return std::tie(each.name, each.architecture_number, each.architecture, each.entry.code);
@@ -97,23 +99,26 @@ void Binary::disassemble(const std::vector<const Function*>& wanted,
   std::map<std::size_t, std::vector<const Function*>> by_cubin;
   for (const Function* function : wanted) by_cubin[function->cubin].push_back(function);
   std::vector<driver::Program> commands;
-  std::vector<const std::vector<const Function*>*> expected;
+  std::vector<std::vector<const Function*>> expected;
   for (const auto& [cubin, functions] : by_cubin) {
-    driver::Program& command =
-        commands.emplace_back(driver::Program{.arguments = {"cuobjdump", "-sass", cubins_[cubin].file}});
-    expected.push_back(&functions);
-    std::vector<std::string> names;
-    for (const Function* function : functions) names.push_back(function->entry.name);
-    const std::string list = text::join(names, ",");
-    constexpr std::size_t longest_argument = 100'000;
-    if (2 * functions.size() <= cubins_[cubin].functions && list.size() < longest_argument)
-      command.arguments.insert(command.arguments.end(), {"-fun", list});
+    // cuobjdump starts nvdisasm anew for each function that is named, which takes as long as this many instructions.
+    constexpr std::int64_t instructions_per_start = 20'000;
+    const Module& module = cubins_[cubin];
+    if (std::ssize(functions) * instructions_per_start > module.instructions) {
+      commands.push_back({.arguments = {"cuobjdump", "-sass", module.file}});
+      expected.push_back(functions);
+      continue;
+    }
+    for (const Function* function : functions) {
+      commands.push_back({.arguments = {"cuobjdump", "-sass", module.file, "-fun", function->entry.name}});
+      expected.push_back({function});
+    }
   }
   driver::run_in_parallel(
       commands, driver::available_processors(), [&](std::size_t index, const driver::Finished& finished) {
         require_success(finished, path_);
         auto listing = read_listing(finished.output);
-        for (const Function* function : *expected[index]) {
+        for (const Function* function : expected[index]) {
           Instructions& instructions = listing[function->entry.name];
           if (std::ssize(instructions) < function->entry.code.instructions) {
             throw InputError(text::format("{}: cuobjdump did not list the whole of {}; is it older than the compiler?",

@@ -41,7 +41,7 @@ class Binary {
  private:
   struct Module {
     std::string file;
-    std::size_t functions = 0;
+    std::int64_t instructions = 0;
   };
 
   std::string path_;

@@ -68,6 +68,7 @@ void define_ab(Command command) {
   command.option("--pass WORD", arguments.program_arguments,
                  "An argument for both programs; {results} is a file to write");
   add_count(command, "--pairs N", arguments.terms.pairs, 5, 32, "Processes of each program");
+  command.flag("--changed-only", arguments.terms.changed_only, "Skip cases whose kernels and launches are identical");
   command.option("--save FOLDER", arguments.save, "Keep the rounds here, in old.json and new.json");
   add_options(command, arguments.terms.selection);
   add_options(command, arguments.terms.settings);

@@ -26,6 +26,7 @@ Outcome judge(std::size_t looks, verdict::Rules rules, const Observe& observe, M
 
 /// Such programs cannot pause between rounds, so whole runs take turns.
 Outcome contest_one_shots(const std::array<Program, 2>& programs, const Terms& terms, const Observe& observe) {
+  if (terms.changed_only) throw InputError("--changed-only needs Warpgauge benchmark programs");
   static constexpr std::array<std::size_t, 3> batches{1, 1, 2};  // of `pairs` pairs, before each look
   std::array sides{OneShot({programs[0]}, terms.selection, terms.settings, terms.import),
                    OneShot({programs[1]}, terms.selection, terms.settings, terms.import)};
@@ -49,6 +50,8 @@ Outcome contest_one_shots(const std::array<Program, 2>& programs, const Terms& t
 Outcome contest(const std::array<Program, 2>& programs, const Terms& terms, const Observe& observe) {
   if (OneShot::fits({programs[0], programs[1]})) return contest_one_shots(programs, terms, observe);
   Duel duel(programs, terms.selection, terms.wanted, terms.settings, terms.pairs);
+  Duel duel(programs, terms.selection, terms.settings, terms.pairs);
+  if (terms.changed_only) duel.skip_unchanged(observe);
   return judge(verdict::looks.size(), terms.rules, observe,
                [&](std::size_t look, const auto& open, const Observe& progress) {
                  return duel.measure(verdict::looks.at(look), open, progress);

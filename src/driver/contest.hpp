@@ -16,6 +16,7 @@ struct Terms {
   Selection selection;
   Settings settings;
   import::Options import;
+  bool changed_only = false;
   int pairs = 5;  // of processes
   verdict::Rules rules{.margin = 0.01};
   Wanted wanted = every_point;

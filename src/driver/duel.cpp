@@ -4,6 +4,7 @@
 #include <map>
 
 #include "driver/provenance.hpp"
+#include "results/identity.hpp"
 #include "results/summary.hpp"
 #include "support/clock.hpp"
 
@@ -29,6 +30,13 @@ void share_pace(protocol::Request& request, const protocol::Request& other) {
   request.rest = std::max(request.rest, other.rest);
   request.launches = std::min(request.launches, other.launches);
   if (other.mode == results::Mode::sustained) request.mode = other.mode;
+}
+
+bool does_the_same(const results::Case& measured, const Sampler& other) {
+  const auto identity = launch_identity(measured.kernels);
+  return identity && std::ranges::any_of(other.live(), [&](const results::Case* each) {
+           return each->variant == measured.variant && launch_identity(each->kernels) == identity;
+         });
 }
 
 }  // namespace
@@ -122,6 +130,31 @@ void Duel::measure_point(Contested& contested, int rounds) {
   contested.seconds += now() - start;
 }
 
+void Duel::skip_unchanged(const Observe& observe) {
+  for (std::size_t done = 0; Contested& contested : points_) {
+    observe(done++, points_.size(), id(contested.point));
+    if (!contested.samplers[0] || !contested.samplers[1]) continue;
+    Contested probe = contested;
+    take_turn(probe, pairs_.front());
+    for (const results::Case* old : probe.samplers[0]->live()) {
+      if (!does_the_same(*old, *probe.samplers[1])) continue;
+      contested.unchanged.push_back(unmeasured(contested.point, {old->variant, old->is_reference},
+                                               results::Status::skipped, "not measured: same code and launch"));
+    }
+    if (contested.unchanged.empty()) continue;
+    for (std::size_t side = 0; side < 2; ++side) {
+      Settings rest = settings_;
+      rest.variants.clear();
+      for (const results::Case& each : probe.samplers.at(side)->cases(1)) {
+        if (std::ranges::count(contested.unchanged, each.variant, &results::Case::variant) == 0)
+          rest.variants.push_back(each.variant);
+      }
+      contested.samplers.at(side) =
+          rest.variants.empty() ? std::nullopt : std::optional(Sampler(contested.point, rest));
+    }
+  }
+}
+
 verdict::PairedRuns Duel::measure(const verdict::Look& look, const verdict::OpenPoints& open, const Observe& observe) {
   std::vector<Contested*> wanted;
   for (Contested& each : points_) {
@@ -140,6 +173,7 @@ verdict::PairedRuns Duel::measure(const verdict::Look& look, const verdict::Open
   std::array<results::Run, 2> runs = provenance_;
   for (std::size_t side = 0; side < 2; ++side) {
     for (const Contested& each : points_) {
+      std::ranges::copy(each.unchanged, std::back_inserter(runs.at(side).cases));
       if (!each.samplers.at(side)) continue;
       std::ranges::move(each.samplers.at(side)->cases(pairs), std::back_inserter(runs.at(side).cases));
     }

@@ -20,6 +20,9 @@ class Duel {
   Duel(Duel&&) = delete;
   ~Duel();
 
+  /// Takes one round of each point. Variants that ask the same of the GPU on both sides are `skipped` from then on.
+  void skip_unchanged(const Observe& observe);
+
   verdict::PairedRuns measure(const verdict::Look& look, const verdict::OpenPoints& open, const Observe& observe);
 
  private:
@@ -31,6 +34,7 @@ class Duel {
     protocol::Point point;
     std::array<std::optional<Sampler>, 2> samplers;  // absent for a program that lacks the point
     double seconds = 0;                              // spent on it so far
+    std::vector<results::Case> unchanged;
   };
 
   void start_pairs(int count);

@@ -82,7 +82,7 @@ std::string to_json(const Comparison& comparison) {
     const auto figures = figures_of(row);
     for (std::size_t i = 0; i < figures.size(); ++i) json::write(out.key(figure_keys.at(i)), figures.at(i));
     json::write(out.key("span_verdict"), row.span ? std::optional(row.span->verdict) : std::nullopt);
-    out.key("reason").string(row.reason).end_object();
+    out.key("reason").string(row.reason).key("explanation").string(row.explanation).end_object();
   }
   return out.end_array().end_object().finish();
 }
@@ -90,13 +90,14 @@ std::string to_json(const Comparison& comparison) {
 Table flat_table(const Comparison& comparison) {
   Table table{.columns = {{"id"}, {"benchmark"}, {"verdict"}, {"unit"}}};
   for (const char* key : figure_keys) table.columns.push_back({key});
-  table.columns.insert(table.columns.end(), {{"span_verdict"}, {"reason"}});
+  table.columns.insert(table.columns.end(), {{"span_verdict"}, {"reason"}, {"explanation"}});
   for (const Row& row : comparison.rows) {
     std::vector<Cell>& cells = table.rows.emplace_back();
     cells.reserve(table.columns.size());
     cells.insert(cells.end(), {{row.name.id()}, {row.name.benchmark}, {std::string(name(row.verdict))}, {row.unit}});
     for (const auto& value : figures_of(row)) cells.push_back(number_cell(value));
-    cells.insert(cells.end(), {{std::string(row.span ? name(row.span->verdict) : "")}, {row.reason}});
+    cells.insert(cells.end(),
+                 {{std::string(row.span ? name(row.span->verdict) : "")}, {row.reason}, {row.explanation}});
   }
   return table;
 }

@@ -86,6 +86,10 @@ Cell span_cell(const Row& row) {
           span.verdict == Verdict::slow ? Tone::bad : Tone::plain};
 }
 
+std::string remarks(const Row& row) {
+  return row.explanation + (row.explanation.empty() || row.reason.empty() ? "" : "; ") + row.reason;
+}
+
 std::vector<Cell> cells_of(const Row& row, double usual_margin, bool whole) {
   const bool plain = row.exit_code() == ExitCode::passed && row.verdict != Verdict::fast;
   std::vector<Cell> cells{{std::string(name(row.verdict)), plain ? Tone::plain : tone_of(row.exit_code())},
@@ -99,7 +103,7 @@ std::vector<Cell> cells_of(const Row& row, double usual_margin, bool whole) {
                                span_cell(row)});
   }
   cells.resize(8);
-  cells.push_back({shortened(row.reason, whole)});
+  cells.push_back({shortened(remarks(row), whole)});
   return cells;
 }
 
@@ -142,7 +146,7 @@ std::string figure(double value, std::string_view unit) {
 std::string finding(const Row& row) {
   if (!row.busy) return row.reason;
   return text::format("{} {} against a margin of {}{}{}", signed_percent(row.busy->fraction()), interval(*row.busy),
-                      units::percent(row.busy->margin, 1), row.reason.empty() ? "" : "; ", row.reason);
+                      units::percent(row.busy->margin, 1), remarks(row).empty() ? "" : "; ", remarks(row));
 }
 
 void describe(Page& page, const Comparison& comparison, bool all_rows) {

@@ -33,6 +33,16 @@ std::vector<std::string> resource_changes(const Kernel& old, const Kernel& now) 
   return changes;
 }
 
+std::string bare_name(std::string_view kernel) {
+  constexpr std::string_view unnamed = "(anonymous namespace)";
+  std::size_t end = kernel.find_first_of("<(");
+  while (end != std::string_view::npos && kernel.substr(end).starts_with(unnamed))
+    end = kernel.find_first_of("<(", end + 1);
+  if (end == std::string_view::npos || end == 0) return std::string(kernel);
+  const std::string_view head = kernel.substr(0, end);
+  return std::string(head.substr(head.find_last_of(" :") + 1));
+}
+
 std::string shape_text(const std::vector<int>& sides) {
   std::size_t used = sides.size();
   while (used > 1 && sides[used - 1] == 1) --used;

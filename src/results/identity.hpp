@@ -11,6 +11,9 @@ std::optional<std::uint64_t> launch_identity(const std::vector<Kernel>& kernels)
 /// Such as "spills 0 → 96 bytes", the most telling first.
 std::vector<std::string> resource_changes(const Kernel& old, const Kernel& now);
 
+/// "scan" for "void cub::scan<int, Tuning<256>>(int*)".
+std::string bare_name(std::string_view kernel);
+
 /// "8x12" for {8, 12, 1}.
 std::string shape_text(const std::vector<int>& sides);
 

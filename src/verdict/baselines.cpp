@@ -34,6 +34,9 @@ void take(const Measurement& measured, Baseline& baseline) {
   baseline.method = measured.method;
   baseline.value = rounded(measured.busy.value, digits);
   baseline.interval = interval_of(measured, Quantity::busy);
+  baseline.kernels = measured.kernels;
+  for (results::Kernel& kernel : baseline.kernels) kernel.time = rounded(kernel.time, 3);
+  baseline.clock_mhz = measured.clock_mhz ? std::optional(rounded(*measured.clock_mhz, 4)) : std::nullopt;
   baseline.span = baseline.span_interval = baseline.controlled = std::nullopt;
   if (measured.controlled) baseline.controlled = rounded(*measured.controlled, digits);
   if (!measured.span || measured.span->value <= 0) return;
@@ -67,7 +70,9 @@ Side side_of(const Baselines& baselines) {
                                                                 .method = baseline.method,
                                                                 .margin = baseline.tolerance,
                                                                 .busy = estimate_of(baseline.value, baseline.interval),
-                                                                .controlled = baseline.controlled});
+                                                                .controlled = baseline.controlled,
+                                                                .kernels = baseline.kernels,
+                                                                .clock_mhz = baseline.clock_mhz});
     measured.method.device = baselines.device;
     if (baseline.span) measured.span = estimate_of(*baseline.span, baseline.span_interval.value_or(baseline.interval));
     if (!baseline.method.card.empty() && !side.setting.find("card"))

@@ -29,6 +29,8 @@ struct Baseline {
   double interval = 0;  // half the width of the 95% interval, as a fraction
   std::optional<double> span, span_interval, controlled;
   std::string date;
+  std::vector<results::Kernel> kernels;
+  std::optional<double> clock_mhz;
 
   // These are the user's, and outlast a recording.
   std::optional<double> tolerance;

@@ -63,6 +63,8 @@ void fields(Is<Baseline> auto& baseline, auto& field) {
   field("tolerance", baseline.tolerance);
   field("valid_when", baseline.valid_when);
   field("note", baseline.note, optional_key);
+  field("clock_mhz", baseline.clock_mhz);
+  field("kernels", baseline.kernels, optional_key);
 }
 
 void fields(Is<Baselines> auto& baselines, auto& field) {
@@ -86,7 +88,7 @@ void read_json(json::Value in, Recipe& recipe) {
 
 void read_json(json::Value in, Baseline& baseline) {
   read_strictly(in, baseline);
-  for (const char* key : {"value", "span", "controlled", "tolerance"}) {
+  for (const char* key : {"value", "span", "controlled", "tolerance", "clock_mhz"}) {
     if (const auto figure = in.find(key); figure && figure->number() <= 0) figure->fail("expected a number above 0");
   }
   if (baseline.tolerance >= 1.0) in["tolerance"].fail("expected a fraction below 1, such as 0.05 for 5%");

@@ -7,6 +7,7 @@
 
 #include "support/text.hpp"
 #include "support/units.hpp"
+#include "verdict/explanation.hpp"
 #include "verdict/noise.hpp"
 
 namespace wg::verdict {
@@ -223,6 +224,7 @@ void decide(Comparison& comparison) {
 Comparison compare(const Side& old, const Side& now, const Rules& rules) {
   Comparison comparison = match(old, now, rules);
   decide(comparison);
+  explain(comparison, old, now);
   return comparison;
 }
 

@@ -53,6 +53,7 @@ struct Row {
   CaseName name;
   Verdict verdict = Verdict::unsure;  // SLOW also where only the span is
   std::string reason;
+  std::string explanation;  // what differs between the sides, where the time does
   std::string unit = "s";
   std::optional<Change> busy;  // present where the sides could be compared
   std::optional<Change> span;

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "results/identity.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
 #include "verdict/noise.hpp"
@@ -57,6 +58,18 @@ std::optional<double> controlled_time(const Repeats& repeats) {
   return sum / static_cast<double>(repeats.size());
 }
 
+std::optional<double> mean_clock(const Repeats& repeats) {
+  double sum = 0, count = 0;
+  for (const auto& [run, measured] : repeats) {
+    for (const results::Round& round : measured->rounds) {
+      if (!round.invalid.empty() || round.clock_mhz.value_or(0) <= 0) continue;
+      sum += *round.clock_mhz;
+      ++count;
+    }
+  }
+  return count > 0 ? std::optional(sum / count) : std::nullopt;
+}
+
 /// All but the estimates.
 Measurement describe(const Repeats& repeats) {
   const Case& first = *repeats.front().measured;
@@ -65,7 +78,13 @@ Measurement describe(const Repeats& repeats) {
                           .reason = first.reason,
                           .method = Method::of(*repeats.front().run, first),
                           .margin = first.margin,
-                          .controlled = controlled_time(repeats)};
+                          .controlled = controlled_time(repeats),
+                          .kernels = first.kernels,
+                          .clock_mhz = mean_clock(repeats)};
+  for (results::Kernel& kernel : measurement.kernels) {
+    kernel.name = results::bare_name(kernel.name);
+    kernel.counters.clear();
+  }
   for (const auto& [run, measured] : std::span(repeats).subspan(1)) {
     const std::string difference = mismatch(measurement.method, Method::of(*run, *measured), 1, false);
     if (difference.empty() || measurement.status != Status::ok) continue;

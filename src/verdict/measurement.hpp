@@ -67,6 +67,10 @@ struct Measurement {
   std::optional<double> controlled;  // the busy time corrected for clock and ramp, where a source gives it
   int processes = 0;                 // 0 where unknown
 
+  // Evidence for an explanation.
+  std::vector<results::Kernel> kernels;  // under their bare names
+  std::optional<double> clock_mhz;
+
   /// A set-up that fails or skips names no variant, and stands for all of them.
   bool stops_point() const { return name.variant.empty() && status != results::Status::ok; }
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "verdict/explanation.hpp"
 #include "verdict/noise.hpp"
 
 namespace wg::verdict {
@@ -85,7 +86,8 @@ bool needs_rounds(const Row& row) {
 
 Comparison compare_paired(const PairedRuns& runs, const Rules& rules) {
   const Side old = side_of({&runs.old, 1});
-  Comparison comparison = match(old, side_of({&runs.now, 1}), rules);
+  const Side now = side_of({&runs.now, 1});
+  Comparison comparison = match(old, now, rules);
   Pairings pairings;
   for (const Case& measured : runs.old.cases) pairings[CaseName::of(measured).key()].old = &measured;
   for (const Case& measured : runs.now.cases) pairings[CaseName::of(measured).key()].now = &measured;
@@ -93,6 +95,7 @@ Comparison compare_paired(const PairedRuns& runs, const Rules& rules) {
   pair_up(pairings, Quantity::busy, comparison.rows);
   pair_up(pairings, Quantity::span, comparison.rows);
   decide(comparison);
+  explain(comparison, old, now);
   return comparison;
 }
 

@@ -19,6 +19,7 @@ constexpr int reserved_shared_bytes = 1024;       // from sm_90 on, a linked ker
 
 /// The records of the .nv.info sections, as `cuobjdump -elf` names them.
 enum class Attribute : std::uint8_t {
+  none = 0,
   max_threads = 0x05,
   required_threads = 0x10,
   frame_size = 0x11,

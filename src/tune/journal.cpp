@@ -41,7 +41,7 @@ Journal::Journal(std::string path) : path_(std::move(path)), next_save_(now() + 
     }
     json::read(root["trials"], entries_);
   } catch (const InputError& error) {
-    throw InputError(text::format("cannot resume from {}: {}. Remove the file to start anew.", path_, error.what()));
+    throw InputError(text::format("cannot resume from {} (remove it to start anew): {}", path_, error.what()));
   }
   for (const Entry& entry : entries_) earlier_[{entry.search, entry.candidate}].push_back(entry.trial);
 }

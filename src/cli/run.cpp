@@ -9,8 +9,8 @@
 #include "cli/progress_bar.hpp"
 #include "cli/run_shared_out.hpp"
 #include "cli/spread_options.hpp"
-#include "driver/one_shot.hpp"
 #include "driver/counters.hpp"
+#include "driver/one_shot.hpp"
 #include "driver/outside.hpp"
 #include "driver/suite.hpp"
 #include "results/file.hpp"
@@ -110,7 +110,9 @@ ExitCode run_outside(driver::Tool tool, std::vector<driver::Program> programs, c
 }
 
 ExitCode run_shared_out(std::vector<driver::Program> programs, const Arguments& arguments) {
-  if (arguments.profile || arguments.tool) throw InputError("--profile and --tool are for a whole run on one GPU");
+  if (arguments.profile || arguments.counters || arguments.tool) {
+    throw InputError("--profile, --counters and --tool are for a whole run on one GPU");
+  }
   if (arguments.spread.resume && arguments.file.empty() && !arguments.spread.many_gpus())
     throw InputError("--resume needs -o FILE");
   for (driver::Program& program : programs) program = with_arguments(program, arguments.passed);

@@ -50,7 +50,6 @@ Outcome contest_one_shots(const std::array<Program, 2>& programs, const Terms& t
 Outcome contest(const std::array<Program, 2>& programs, const Terms& terms, const Observe& observe) {
   if (OneShot::fits({programs[0], programs[1]})) return contest_one_shots(programs, terms, observe);
   Duel duel(programs, terms.selection, terms.wanted, terms.settings, terms.pairs);
-  Duel duel(programs, terms.selection, terms.settings, terms.pairs);
   if (terms.changed_only) duel.skip_unchanged(observe);
   return judge(verdict::looks.size(), terms.rules, observe,
                [&](std::size_t look, const auto& open, const Observe& progress) {

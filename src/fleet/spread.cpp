@@ -28,7 +28,8 @@ constexpr int default_gpus = 8;
 
 struct Order {
   Campaign campaign;
-  verdict::Rules rules;  // for `ab`
+  verdict::Rules rules;  // for `ab`, as is the next
+  bool changed_only = false;
 };
 
 /// One results file for `run`, and two for `ab`.
@@ -40,6 +41,7 @@ struct Payload {
 void fields(json::Is<Order> auto& order, auto& field) {
   field("campaign", order.campaign);
   field("rules", order.rules);
+  field("changed_only", order.changed_only);
 }
 
 void fields(json::Is<Payload> auto& payload, auto& field) {
@@ -100,10 +102,11 @@ void measure_shard(const Task& task) {
 }
 
 void contest_shard(const Task& task) {
-  auto [campaign, rules] = json::from_text<Order>(task.order);
+  auto [campaign, rules, changed_only] = json::from_text<Order>(task.order);
   campaign.settings.gpu.device = task.device;
   const driver::Terms terms{.selection = campaign.selection,
                             .settings = campaign.settings,
+                            .changed_only = changed_only,
                             .pairs = campaign.processes,
                             .rules = rules,
                             .wanted = among(task.units)};
@@ -181,7 +184,8 @@ driver::Outcome Spread::contest(const std::array<driver::Program, 2>& programs, 
                                  .selection = terms.selection,
                                  .settings = terms.settings,
                                  .processes = terms.pairs},
-                    .rules = terms.rules};
+                    .rules = terms.rules,
+                    .changed_only = terms.changed_only};
   if (choices_.shard) terms.wanted = my_share(keys_of(driver::points_of(order.campaign)));
   if (!fleet_) return driver::contest(programs, terms, observe);
 

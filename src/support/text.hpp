@@ -15,7 +15,11 @@ std::string vformat(fmt::string_view pattern, fmt::format_args arguments);
 /// fmt::format, with fmt's implementation compiled once and linked statically.
 template <class... Args>
 std::string format(fmt::format_string<Args...> pattern, Args&&... arguments) {  // NOLINT(*-missing-std-forward)
+#if FMT_VERSION >= 100000
+  return text::vformat(pattern.get(), fmt::make_format_args(arguments...));
+#else
   return text::vformat(pattern, fmt::make_format_args(arguments...));
+#endif
 }
 
 std::string_view trim(std::string_view text);

@@ -1,9 +1,11 @@
 #include "cli/commands.hpp"
 #include "fleet/spread.hpp"
+#include "tune/shared_out.hpp"
 
 int main(int argc, char** argv) {
   using namespace wg::cli;
-  if (const auto code = wg::fleet::serve_if_asked(argc, argv, wg::fleet::measuring_handlers())) return *code;
+  const auto tasks = wg::tune::with_tuning_tasks(wg::fleet::measuring_handlers());
+  if (const auto code = wg::fleet::serve_if_asked(argc, argv, tasks)) return *code;
   return Command::main(argc, argv, "Measures GPU kernels and judges the results.", [](Command program) {
     define_run(program.subcommand("run", "Measure benchmark programs"));
     define_show(program.subcommand("show", "Print a results file, ours or another tool's"));

@@ -5,16 +5,18 @@
 #include "cli/measure_options.hpp"
 #include "cli/output.hpp"
 #include "cli/progress_bar.hpp"
+#include "cli/spread_options.hpp"
 #include "driver/interrupt.hpp"
 #include "driver/parallel.hpp"
 #include "support/text.hpp"
-#include "tune/tuner.hpp"
+#include "tune/shared_out.hpp"
 
 namespace wg::cli {
 namespace {
 
 struct Arguments {
   tune::Options options{.source = {.jobs = driver::available_processors()}};
+  fleet::Choices spread;
   std::string file;
   Format format = Format::terminal;
 };
@@ -37,31 +39,59 @@ void print_table(const tune::Table& table, Format format) {
   print(page.text());
 }
 
+ExitCode conclude(const tune::Table& table, const Arguments& arguments) {
+  // A search that gave nothing leaves an earlier table alone.
+  const bool has_tunings =
+      std::ranges::any_of(table.rows, [](const tune::Tuning& row) { return !row.parameters.empty(); });
+  if (!arguments.file.empty() && has_tunings) replace_file(arguments.file, to_json(table));
+  print_table(table, arguments.format);
+  return table.exit_code();
+}
+
+ExitCode interrupted(const std::string& advice) {
+  std::cerr << "warpgauge: interrupted. " << text::printable(advice) << '\n';
+  return ExitCode::inconclusive;
+}
+
+template <class Tune>
+tune::Table with_progress_bar(Tune work) {
+  ProgressBar bar;
+  return work(std::bind_front(&ProgressBar::show, &bar));
+}
+
+ExitCode run_shared_out(fleet::Fleet& fleet, const Arguments& arguments) try {
+  tune::Options options = arguments.options;
+  if (!arguments.spread.slurm) options.source.jobs = std::max(1, options.source.jobs / static_cast<int>(fleet.slots()));
+  const ExitCode code = conclude(
+      with_progress_bar([&](const tune::Observe& observe) { return tune_shared_out(options, fleet, observe); }),
+      arguments);
+  fleet.finish();
+  return code;
+} catch (const driver::Interrupted&) {
+  return interrupted("The same command with --resume keeps the shards that are done.");
+}
+
 ExitCode run(const Arguments& arguments) {
   check_usage(arguments.options);
   const bool saves = !arguments.file.empty();
   if (saves) require_writable(arguments.file);
+  if (arguments.spread.timings) throw InputError("--timings is of no use here: candidates are dealt out evenly");
+  if (const auto fleet = open_fleet(arguments.spread)) return run_shared_out(*fleet, arguments);
+
   const std::string progress_file =
       (saves && can_replace(arguments.file) ? arguments.file : "warpgauge-tune") + ".progress";
   tune::Journal journal(progress_file);
-  tune::Table table;
   try {
-    ProgressBar bar;
-    table = tune::tune(arguments.options, journal, std::bind_front(&ProgressBar::show, &bar));
+    const ExitCode code = conclude(with_progress_bar([&](const tune::Observe& observe) {
+                                     return tune::tune(arguments.options, journal, observe);
+                                   }),
+                                   arguments);
+    if (code != ExitCode::inconclusive) journal.remove();
+    return code;
   } catch (const driver::Interrupted&) {
     journal.save();
-    std::cerr << text::printable(
-                     text::format("warpgauge: interrupted. The same command resumes from {}.", progress_file))
-              << '\n';
-    return ExitCode::inconclusive;
+    return interrupted(text::format("The same command resumes from {}.", progress_file));
   }
-  // A search that gave nothing leaves an earlier table alone.
-  const bool has_tunings =
-      std::ranges::any_of(table.rows, [](const tune::Tuning& row) { return !row.parameters.empty(); });
-  if (saves && has_tunings) replace_file(arguments.file, to_json(table));
-  print_table(table, arguments.format);
-  if (table.exit_code() != ExitCode::inconclusive) journal.remove();
-  return table.exit_code();
 }
 
 void add_parameter(tune::Plan& plan, const std::string& given) {
@@ -104,6 +134,7 @@ void define_tune(Command command) {
   command.option("--format FORMAT", arguments.format, "One of: " + all_names<Format>());
   add_options(command, plan.selection);
   add_options(command, options.settings);
+  add_options(command, arguments.spread, false);
 }
 
 }  // namespace wg::cli

@@ -34,16 +34,23 @@ Journal::Journal(std::string path) : path_(std::move(path)), next_save_(now() + 
   require_writable(path_);
   if (!std::filesystem::exists(path_)) return;
   try {
-    const json::Document document(read_file(path_));
-    const json::Value root = document.root();
-    if (root["format"].string() != format_name || root["version"].integer() != format_version) {
-      throw InputError("it is of another format or version");
-    }
-    json::read(root["trials"], entries_);
+    absorb(read_file(path_));
   } catch (const InputError& error) {
     throw InputError(text::format("cannot resume from {} (remove it to start anew): {}", path_, error.what()));
   }
-  for (const Entry& entry : entries_) earlier_[{entry.search, entry.candidate}].push_back(entry.trial);
+}
+
+void Journal::absorb(std::string text) {
+  const json::Document document(std::move(text));
+  const json::Value root = document.root();
+  if (root["format"].string() != format_name || root["version"].integer() != format_version) {
+    throw InputError("it is of another format or version");
+  }
+  for (const json::Value trial : root["trials"].elements()) {
+    Entry& entry = entries_.emplace_back();
+    json::read(trial, entry);
+    earlier_[{entry.search, entry.candidate}].push_back(entry.trial);
+  }
 }
 
 std::optional<Trial> Journal::recall(const std::string& search, Candidate candidate) {
@@ -61,12 +68,16 @@ void Journal::note(Entry entry) {
   if (now() >= next_save_) save();
 }
 
-void Journal::save() {
-  const double start = now();
+std::string Journal::text() const {
   json::Writer out(2);
   out.begin_object().key("format").string(format_name).key("version").integer(format_version);
   json::write(out.key("trials"), entries_);
-  replace_file(path_, out.end_object().finish());
+  return out.end_object().finish();
+}
+
+void Journal::save() {
+  const double start = now();
+  replace_file(path_, text());
   next_save_ = now() + std::max(1.0, 20 * (now() - start));
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <limits>
 
 #include "tune/search.hpp"
 
@@ -15,6 +16,8 @@ class Journal {
     Trial trial;
   };
 
+  /// One with no file.
+  Journal() = default;
   /// Reads the file if there is one. Throws InputError if that is no journal, or if it cannot be written.
   explicit Journal(std::string path);
 
@@ -22,6 +25,10 @@ class Journal {
   std::optional<Trial> recall(const std::string& search, Candidate candidate);
   /// Saves about once a second.
   void note(Entry entry);
+
+  std::string text() const;
+  /// Takes another journal's text() as the trials of an earlier run. Throws InputError.
+  void absorb(std::string text);
 
   void save();
   void remove() const;
@@ -33,7 +40,7 @@ class Journal {
   std::vector<Entry> entries_;
   std::map<std::pair<std::string, Candidate>, std::deque<Trial>> earlier_;
   int recalled_ = 0;
-  double next_save_;
+  double next_save_ = std::numeric_limits<double>::infinity();
 };
 
 }  // namespace wg::tune

@@ -73,15 +73,17 @@ class Search {
 
   /// Goes on until enough of the scattered candidates work, however few in the space do.
   void scatter() {
-    std::size_t wanted = limits_.exhaustive ? space_.size() : starts_per_parameter * space_.parameters().size();
-    for (std::uint64_t position = 0; wanted > 0 && position < space_.size() && !found_.reached_limit;) {
+    const std::uint64_t swept = limits_.swept(space_);
+    std::size_t wanted = starts_per_parameter * space_.parameters().size();
+    for (std::uint64_t position = 0;
+         (wanted > 0 || position < swept) && position < space_.size() && !found_.reached_limit;) {
+      const std::uint64_t end = std::min({std::max(swept, position + wanted), position + largest_batch, space_.size()});
       std::vector<Candidate> batch;
-      while (batch.size() < std::min(wanted, largest_batch) && position < space_.size())
-        batch.push_back(space_.scattered(position++));
+      while (position < end) batch.push_back(space_.scattered(position++));
       glance_at(batch);
       for (const Candidate each : batch) {
         const auto found = found_.records.find(each);
-        if (found != found_.records.end() && found->second.trial.status == results::Status::ok) --wanted;
+        if (wanted > 0 && found != found_.records.end() && found->second.trial.status == results::Status::ok) --wanted;
       }
     }
   }
@@ -147,6 +149,11 @@ class Search {
 };
 
 }  // namespace
+
+std::uint64_t Limits::swept(const Space& space) const {
+  if (exhaustive) return space.size();
+  return shared_out ? std::min(space.size(), static_cast<std::uint64_t>(most_candidates) / 2) : 0;
+}
 
 double Record::mean() const {
   return std::accumulate(log_times.begin(), log_times.end(), 0.0) / static_cast<double>(log_times.size());

@@ -36,6 +36,10 @@ struct Record {
 struct Limits {
   bool exhaustive = false;  // glance at every candidate
   int most_candidates = 5000;
+  bool shared_out = false;  // many GPUs glance at once, with no search to guide them
+
+  /// How many of the scattered candidates are sure to get a glance.
+  std::uint64_t swept(const Space& space) const;
 };
 
 struct Findings {

@@ -55,6 +55,19 @@ void fields(Is<Tuning> auto& tuning, auto& field) {
   field("notes", tuning.notes);
   field("dropped", tuning.dropped);
 }
+
+void fields(Is<Table> auto& table, auto& field) {
+  field("date", table.provenance.date);
+  field("commit", table.provenance.commit);
+  field("devices", table.provenance.devices);
+  field("toolchain", table.provenance.toolchain);
+  field("notes", table.provenance.notes);
+  field("rounds", table.cost.rounds);
+  field("measuring_s", table.cost.measuring_seconds);
+  field("building_s", table.cost.building_seconds);
+  field("resumed_trials", table.resumed_trials);
+  field("rows", table.rows);
+}
 // NOLINTEND(misc-use-internal-linkage)
 
 namespace {
@@ -122,6 +135,12 @@ std::vector<std::string> remarks(const Tuning& tuning) {
 
 }  // namespace
 
+void Cost::operator+=(const Cost& more) {
+  rounds += more.rounds;
+  measuring_seconds += more.measuring_seconds;
+  building_seconds += more.building_seconds;
+}
+
 ExitCode Table::exit_code() const {
   const auto any = [&](Outcome outcome) { return std::ranges::count(rows, outcome, &Tuning::outcome) > 0; };
   if (any(Outcome::failed)) return ExitCode::failed;
@@ -131,14 +150,11 @@ ExitCode Table::exit_code() const {
 std::string to_json(const Table& table) {
   json::Writer out(3);
   out.begin_object().key("format").string("warpgauge-tunings").key("version").integer(format_version);
-  out.key("date").string(table.provenance.date).key("commit").string(table.provenance.commit);
-  json::write(out.key("devices"), table.provenance.devices);
-  json::write(out.key("toolchain"), table.provenance.toolchain);
-  out.key("rounds").integer(table.rounds).key("resumed_trials").integer(table.resumed_trials);
-  out.key("measuring_s").number(table.measuring_seconds).key("building_s").number(table.building_seconds);
-  json::write(out.key("rows"), table.rows);
+  json::write_fields(out, table);
   return out.end_object().finish();
 }
+
+Table table_from_json(std::string text) { return json::from_text<Table>(std::move(text)); }
 
 void describe(report::Page& page, const Table& table) {
   constexpr std::array tones{Tone::good, Tone::doubtful, Tone::plain, Tone::bad, Tone::doubtful};
@@ -150,8 +166,9 @@ void describe(report::Page& page, const Table& table) {
     page.list(remarks(tuning));
   }
   page.list(table.provenance.notes);
-  std::string cost = text::format("{} rounds in {:.1f} s", table.rounds, table.measuring_seconds);
-  if (table.building_seconds >= 0.05) cost += text::format(", and {:.1f} s of building", table.building_seconds);
+  std::string cost = text::format("{} rounds in {:.1f} s", table.cost.rounds, table.cost.measuring_seconds);
+  if (table.cost.building_seconds >= 0.05)
+    cost += text::format(", and {:.1f} s of building", table.cost.building_seconds);
   if (table.resumed_trials > 0) cost += text::format("; resumed after {} trials", table.resumed_trials);
   page.paragraph(cost);
 }

@@ -53,18 +53,26 @@ struct Tuning {
   std::vector<std::string> notes;
 };
 
+struct Cost {
+  int rounds = 0;
+  double measuring_seconds = 0;  // with the starting of processes, and summed over the GPUs
+  double building_seconds = 0;
+
+  void operator+=(const Cost& more);
+};
+
 struct Table {
   results::Run provenance;  // with no cases
   std::vector<Tuning> rows;
-  int rounds = 0;
+  Cost cost;
   int resumed_trials = 0;
-  double measuring_seconds = 0;  // with the starting of processes
-  double building_seconds = 0;
 
   ExitCode exit_code() const;
 };
 
 std::string to_json(const Table& table);
+/// For what to_json() has just written.
+Table table_from_json(std::string text);
 void describe(report::Page& page, const Table& table);
 /// A row for each tuning, and a column for each axis and parameter.
 report::Table flat_table(const Table& table);

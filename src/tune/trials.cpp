@@ -39,8 +39,8 @@ Lab::Order glance(protocol::Point point, std::string variant) {
 Trials::Trials(const Job& job, Builder& builder, Lab& lab, Journal& journal, const std::vector<Case>& surveyed,
                std::function<void(const std::string&)> announce)
     : job_(job), builder_(builder), lab_(lab), journal_(journal), announce_(std::move(announce)) {
-  std::uint64_t hash = hash_of(json::to_text(lab.provenance().devices), build_of(baseline).contents);
-  hash = hash_of(builder.command(), hash);
+  std::uint64_t hash = hash_of(builder.command(), build_of(baseline).contents);
+  for (const results::Device& device : lab.provenance().devices) hash = hash_of(device.name, hash);
   for (const Parameter& parameter : job.space.parameters())
     hash = hash_of(parameter.name + json::to_text(parameter.values), hash);
   for (const Case& measured : surveyed) {
@@ -71,7 +71,7 @@ std::string Trials::host_identity(Candidate candidate) const {
 
 Trial Trials::try_once(Candidate candidate, Effort effort) {
   announce_(spell(job_.space.values(candidate)));
-  Trial trial;
+  Trial trial{.log_time = -baseline_log_time_};
   std::optional<std::uint64_t> launches = 0;
   for (const protocol::Point& workload : job_.workloads) {
     const protocol::Point point = job_.point(workload, candidate);
@@ -87,6 +87,18 @@ Trial Trials::try_once(Candidate candidate, Effort effort) {
   }
   trial.identity = launches ? to_hex(*launches) : host_identity(candidate);
   return trial;
+}
+
+void Trials::calibrate() {
+  constexpr int rounds = 6;
+  Record record;
+  for (int round = 0; round < rounds; ++round) {
+    ++round_;
+    if (const Trial trial = try_once(baseline, Effort::full); trial.status == Status::ok)
+      record.log_times.push_back(trial.log_time);
+  }
+  if (record.log_times.empty()) throw InputError("the baseline worked once, and then no more");
+  baseline_log_time_ = record.mean();
 }
 
 std::vector<Trial> Trials::measure(std::span<const Candidate> candidates, Effort effort) {

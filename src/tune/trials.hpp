@@ -17,6 +17,9 @@ class Trials {
   Trials(const Job& job, Builder& builder, Lab& lab, Journal& journal, const std::vector<results::Case>& surveyed,
          std::function<void(const std::string&)> announce);
 
+  /// From now on, times are relative to the baseline's on this GPU, so that they compare with another GPU's.
+  void calibrate();
+
   std::vector<Trial> measure(std::span<const Candidate> candidates, Effort effort);
 
   /// Judges `challenger` against the baseline on each workload, by fresh rounds taken in pairs.
@@ -38,6 +41,7 @@ class Trials {
   std::function<void(const std::string&)> announce_;
   std::string search_;
   std::map<std::string, Trial> glances_;  // by host identity
+  double baseline_log_time_ = 0;
   int round_ = 1;
 };
 

@@ -105,45 +105,79 @@ Tuning confirm(const Tuning& searched, const Space& space, const Findings& findi
   return outcome;
 }
 
+/// The baseline's program, running, and the jobs that its benchmarks give.
+class Session {
+ public:
+  explicit Session(const Options& options)
+      : options_(options),
+        macros_(macros_of(options.plan)),
+        builder_(options.source, macros_.parameters()),
+        lab_(options.settings) {
+    builder_.build({macros_.values(baseline)});
+    if (!first().fault.empty()) {
+      throw InputError(text::format("with the baseline's {}, {}", spell(macros_.values(baseline)), first().fault));
+    }
+    jobs_ = plan_jobs(lab_.catalog(first()), options.plan);
+  }
+
+  /// A row for each variant of each job. `fill` gets those whose baseline works.
+  Table run(Journal& journal, const Observe& observe, const std::function<void(const Space&, Trials&, Tuning&)>& fill) {
+    const bool builds = !options_.source.command.empty();
+    Table table{.provenance = driver::new_run(builds ? driver::Program{.arguments = {"./program"}} : first().program)};
+    for (std::size_t done = 0; done < jobs_.size(); ++done) {
+      for (Survey& each : survey(jobs_[done], first(), lab_)) {
+        Tuning& tuning = table.rows.emplace_back(std::move(each.tuning));
+        if (!tuning.reason.empty()) continue;
+        if (std::ranges::any_of(each.cases,
+                                [](const Case& measured) { return measured.check < results::Check::reference; })) {
+          tuning.notes.emplace_back(
+              "Values are unchecked, so a wrong candidate could win. Give the benchmark an expect() or a reference.");
+        }
+        Trials trials(each.job, builder_, lab_, journal, each.cases, std::bind_front(observe, done, jobs_.size()));
+        if (options_.limits.shared_out) trials.calibrate();
+        fill(each.job.space, trials, tuning);
+      }
+    }
+    const results::Run& seen = lab_.provenance();
+    table.provenance.devices = seen.devices;
+    table.provenance.notes = seen.notes;
+    std::ranges::copy(seen.toolchain, std::back_inserter(table.provenance.toolchain));
+    table.cost = {lab_.rounds(), lab_.seconds(), builder_.seconds()};
+    table.resumed_trials = journal.recalled();
+    return table;
+  }
+
+ private:
+  const Build& first() const { return builder_.built(macros_.values(baseline)); }
+
+  const Options& options_;
+  Space macros_;
+  Builder builder_;
+  Lab lab_;
+  std::vector<Job> jobs_;
+};
+
 }  // namespace
 
 Table tune(const Options& options, Journal& journal, const Observe& observe) {
-  const Space macros(macros_of(options.plan));
-  Builder builder(options.source, macros.parameters());
-  builder.build({macros.values(baseline)});
-  const Build& first = builder.built(macros.values(baseline));
-  if (!first.fault.empty())
-    throw InputError(text::format("with the baseline's {}, {}", spell(macros.values(baseline)), first.fault));
-  Lab lab(options.settings);
-  const std::vector<Job> jobs = plan_jobs(lab.catalog(first), options.plan);
+  return Session(options).run(journal, observe, [&](const Space& space, Trials& trials, Tuning& tuning) {
+    const Findings findings = search(space, options.limits, std::bind_front(&Trials::measure, &trials));
+    add_findings(tuning, space, findings);
+    tuning = confirm(tuning, space, findings, trials, options.margin);
+  });
+}
 
-  Table table{.provenance = driver::new_run(
-                  options.source.command.empty() ? first.program : driver::Program{.arguments = {"./program"}})};
-  for (std::size_t done = 0; done < jobs.size(); ++done) {
-    for (Survey& each : survey(jobs[done], first, lab)) {
-      Tuning& tuning = table.rows.emplace_back(std::move(each.tuning));
-      if (!tuning.reason.empty()) continue;
-      if (std::ranges::any_of(each.cases,
-                              [](const Case& measured) { return measured.check < results::Check::reference; })) {
-        tuning.notes.emplace_back(
-            "Values are unchecked, so a wrong candidate could win. Give the benchmark an expect() or a reference.");
-      }
-      Trials trials(each.job, builder, lab, journal, each.cases,
-                    [&](const std::string& current) { observe(done, jobs.size(), current); });
-      const Findings findings = search(each.job.space, options.limits, std::bind_front(&Trials::measure, &trials));
-      add_findings(tuning, each.job.space, findings);
-      tuning = confirm(tuning, each.job.space, findings, trials, options.margin);
+void check(const Options& options) { const Session started(options); }
+
+Cost glance_at_slices(const Options& options, const Slices& slices, Journal& journal) {
+  const auto glance_at_mine = [&](const Space& space, Trials& trials, Tuning& /*tuning*/) {
+    std::vector<Candidate> mine;
+    for (std::uint64_t position = 0; position < options.limits.swept(space); ++position) {
+      if (slices.numbers.contains(position % slices.count)) mine.push_back(space.scattered(position));
     }
-  }
-  const results::Run& seen = lab.provenance();
-  table.provenance.devices = seen.devices;
-  table.provenance.notes = seen.notes;
-  std::ranges::copy(seen.toolchain, std::back_inserter(table.provenance.toolchain));
-  table.rounds = lab.rounds();
-  table.resumed_trials = journal.recalled();
-  table.measuring_seconds = lab.seconds();
-  table.building_seconds = builder.seconds();
-  return table;
+    trials.measure(mine, Effort::glance);
+  };
+  return Session(options).run(journal, [](const auto&...) {}, glance_at_mine).cost;
 }
 
 }  // namespace wg::tune

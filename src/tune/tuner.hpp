@@ -1,6 +1,8 @@
 // The work of `tune`.
 #pragma once
 
+#include <set>
+
 #include "driver/settings.hpp"
 #include "tune/builder.hpp"
 #include "tune/job.hpp"
@@ -20,7 +22,19 @@ struct Options {
 /// Is told how many of the jobs are done, and what is being measured.
 using Observe = std::function<void(std::size_t done, std::size_t total, const std::string& current)>;
 
-/// Throws InputError, and driver::Interrupted.
+/// Throws InputError, and driver::Interrupted, as do the next two.
 Table tune(const Options& options, Journal& journal, const Observe& observe);
+
+/// Finds the faults of `options`, and measures nothing.
+void check(const Options& options);
+
+/// The candidates of Limits::swept are dealt out in turn among `count` slices.
+struct Slices {
+  std::set<std::size_t> numbers;
+  std::size_t count = 1;
+};
+
+/// Notes those glances of tune() in `journal`.
+Cost glance_at_slices(const Options& options, const Slices& slices, Journal& journal);
 
 }  // namespace wg::tune

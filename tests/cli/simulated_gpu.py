@@ -55,11 +55,12 @@ def serve(axes, model, macros):
     count = 0  # of earlier requests
     for line in stream:
         cases = []
-        if request := json.loads(line).get("request"):
+        order = json.loads(line)
+        if request := order.get("request"):
             with Path("requests.log").open("a") as log:
-                print(json.dumps({**request, "macros": macros}), file=log)
+                print(json.dumps({**request, "macros": macros, "task": os.getppid()}), file=log)
             values = {name: int(value) for name, value in {**request["axes"], **macros}.items()}
-            made = eval(model, {"os": os, "count": count, **values})
+            made = eval(model, {"os": os, "count": count, "device": order["device"], **values})
             count += 1
             cases = [] if request["profile"] else [case_of(request, made)]
         send(reply={"cases": cases, "device": {"name": "Simulated"}, "toolchain": {}, "notes": []})

@@ -211,3 +211,28 @@ def test_bad_usage_names_its_cause(warpgauge, tmp_path, options, message):
 def test_on_a_gpu_an_argument_is_tuned_and_a_dead_axis_is_found(warpgauge):
     row = only_row(warpgauge("tune", BUILD / "tests/programs/tunable", "-p", "us,unused", "--format", "json"))
     assert (row["parameters"]["us"], row["dead_parameters"], row["identical"]) == ("10", ["unused"], 3)
+
+
+def test_gpus_of_unequal_speed_share_the_glances_and_one_confirms(tune, tmp_path):
+    done = tune(GRID, f"({BOWL}) * (1 + 3 * device)", "-p", "x,y", "--devices", "0,1,2")
+    row = only_row(done)
+    assert (done.code, row["parameters"], row["tried"]) == (0, {"x": "5", "y": "2"}, 64)
+    others = [each for each in simulated_gpu.requests(tmp_path) if each["axes"] != row["baseline"]]
+    glances = [each for each in others if each["round"] == 1]
+    assert (len(glances), len({each["task"] for each in glances})) == (63, 3)
+    assert len({each["task"] for each in others if each["round"] > 1}) == 1
+    assert row["busy"]["change"] == pytest.approx(10 / 39 - 1, abs=1e-3)
+    assert not (tmp_path / ".warpgauge-work").exists()
+
+
+def test_no_candidate_is_dropped_when_a_gpus_tasks_are_killed(tune):
+    model = f"(count > 7 and device == 1 and os.kill(os.getppid(), 9)) or {BOWL}"
+    row = only_row(tune(GRID, model, "-p", "x,y", "--devices", "0,1"))
+    assert (row["parameters"], row["tried"]) == ({"x": "5", "y": "2"}, 64)
+
+
+def test_macros_are_shared_out_too(warpgauge, tmp_path):
+    options = ["--build", build_command("100 - 10 * A", "A"), "-D", "A=[1:5]", "--devices", "0,1", "--format", "json"]
+    row = only_row(warpgauge("tune", *options))
+    assert (row["parameters"], len(row["dropped"])) == ({"A": "5"}, 1)
+    assert [each["macros"]["A"] for each in simulated_gpu.requests(tmp_path) if each["round"] == 1].count("4") == 1

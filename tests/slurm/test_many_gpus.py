@@ -122,3 +122,16 @@ def test_options_reach_sbatch_and_ctrl_c_cancels_our_jobs_alone(slurm, warpgauge
     refused = site.call("run", PROGRAM, "--sbatch=--no-such-option")
     assert refused.code == 3
     assert "unrecognized option" in refused.err
+
+
+def test_tune_glances_at_each_candidate_once_in_several_tasks_and_confirms_in_one(site):
+    done = site.call("tune", PROGRAM, "-p", "i", "--format", "json")
+    assert done.code == 0, done.err
+    (row,) = done.json()["rows"]
+    assert (row["tried"], row["dropped"]) == (12, [])
+    tasks_by_case = collections.defaultdict(list)
+    for case, _, task in site.set_ups():
+        tasks_by_case[case].append(task)
+    del tasks_by_case["1"]  # every task measures the baseline
+    assert len({tasks[0] for tasks in tasks_by_case.values()}) == 3
+    assert len({task for tasks in tasks_by_case.values() for task in tasks[1:]}) == 1

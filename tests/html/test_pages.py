@@ -126,7 +126,8 @@ def test_a_comparison_is_sorted_filtered_and_opened_by_keyboard(open_report, tmp
     intervals, heat = page.locator("#changes figure").all()
     worst = marks(intervals)[0]
     assert worst["low"] < worst["x"] == pytest.approx(0.2, abs=0.001)
-    click_mark(heat, max(marks(heat, "rect"), key=lambda cell: cell["slowness"]))
+    (strong,) = [cell for cell in marks(heat, "rect") if not cell["isFaint"]]
+    click_mark(heat, strong)
     assert names_in_table(page) == ["scan/ours type=F64 n=16384", "scan/vendor type=F64 n=16384"]
     page.get_by_role("button", name="✕").press("Enter")
 

@@ -6,7 +6,7 @@ const LEAST_TEXT_WIDTH = 42;
 const ROOM = 380; // the height of the cells together, if they are few enough
 
 /**
- * A cell is {column, row, slowness, text, tip, pick}, where `slowness` is a log ratio. An axis is {name, labels}.
+ * A cell is {column, row, slowness, isFaint, text, tip, pick}, where `slowness` is a log ratio. An axis is {name, labels}.
  * `keyLabel` is a Vega expression that words a slowness, for the key that cells too small for text need.
  */
 export function heatSpec({ cells, across, down, leastFull, keyLabel }, { colours, width }) {
@@ -49,13 +49,16 @@ export function heatSpec({ cells, across, down, leastFull, keyLabel }, { colours
     legend: cellWidth >= LEAST_TEXT_WIDTH ? null : key,
   };
   const ink = {
-    condition: { test: `abs(datum.slowness) > ${full * 0.62 ** (1 / exponent)}`, value: colours.surface },
+    condition: {
+      test: `!datum.isFaint && abs(datum.slowness) > ${full * 0.62 ** (1 / exponent)}`,
+      value: colours.surface,
+    },
     value: colours.text,
   };
   const layer = [
     {
       mark: { type: "rect", cornerRadius: 4, stroke: colours.surface, strokeWidth: 2, cursor: "pointer" },
-      encoding: { color },
+      encoding: { color, fillOpacity: { condition: { test: "datum.isFaint", value: 0.3 }, value: 1 } },
     },
     cellWidth >= LEAST_TEXT_WIDTH && {
       mark: { type: "text", fontSize: cellWidth > 64 ? 13 : 11, fontWeight: 500, cursor: "pointer" },

@@ -62,11 +62,12 @@ export function changesSection() {
     compared.length > 0 &&
     heatCard({
       title: "Where it changed",
-      caption: "Change in time. Orange is slower, blue faster.",
+      caption: "Change in time. Orange is slower and blue faster; a pale cell has no SLOW or FAST case.",
       entries: compared,
       ratioOf: ({ judged }) => 1 + judged.change,
       format: (ratio) => change(ratio - 1),
       keyLabel: "format(exp(datum.value) - 1, '+.1~%')",
+      isSure: ({ verdict }) => verdict === "SLOW" || verdict === "FAST",
       leastFull: 0.05,
     });
   const all = [compared.length > 0 && intervalsCard(compared), heat, reasonsCard()].filter(Boolean);

@@ -39,8 +39,11 @@ function side({ name, values, of }) {
   return { name, labels, placeOf: (entry) => places.get(of(entry)) };
 }
 
-/** `ratioOf` gives an entry's ratio of times, which is above 1 where it is slower. Null if there are not two axes. */
-export function heatCard({ title, caption, entries, ratioOf, format, ...look }) {
+/**
+ * `ratioOf` gives an entry's ratio of times, which is above 1 where it is slower. A cell is faint unless one of its
+ * entries `isSure`. Null if there are not two axes.
+ */
+export function heatCard({ title, caption, entries, ratioOf, format, isSure = () => true, ...look }) {
   if (dimensionsOf(entries).length < 2) return null;
   const scopes = [...groupBy(entries, (entry) => entry.benchmark)].filter(
     ([, inside]) => inside.length < entries.length && inside.length > 3,
@@ -63,6 +66,7 @@ export function heatCard({ title, caption, entries, ratioOf, format, ...look }) 
         column: across.placeOf(inside[0]),
         row: down.placeOf(inside[0]),
         slowness: Math.log(ratio),
+        isFaint: !inside.some(isSure),
         text: format(ratio),
         tip,
         pick,

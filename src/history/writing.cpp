@@ -1,13 +1,12 @@
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <limits>
+#include <set>
 
 #include "history/schema.hpp"
 #include "history/store.hpp"
 #include "results/fields.hpp"
 #include "results/file.hpp"
 #include "support/error.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace wg::history {
@@ -82,9 +81,16 @@ class Writer {
   Statement utc_, find_run_, add_run_, find_trend_, add_trend_, latest_trend_, add_point_, last_number_;
 };
 
+/// Of the set of kernels that a case launches. 0 if the code of any is unknown; a memset or copy has none.
 std::uint64_t code_of(const results::Case& measured) {
-  const std::string_view identity = measured.facts.find("neff_md5").value_or("");
-  return identity.empty() ? 0 : XXH3_64bits(identity.data(), identity.size());
+  if (const auto stated = measured.facts.find("neff_md5")) return hash_of(*stated);
+  std::set<std::string_view> codes;
+  for (const results::Kernel& kernel : measured.kernels) {
+    if (!kernel.grid.empty()) codes.insert(kernel.code);
+  }
+  std::uint64_t hash = 0;
+  for (const std::string_view code : codes) hash = hash_of(code, hash);
+  return codes.contains("") ? 0 : hash;
 }
 
 }  // namespace
@@ -92,9 +98,8 @@ std::uint64_t code_of(const results::Case& measured) {
 Entry Entry::of(const results::Run& run, std::string source, std::optional<Commit> known_commit) {
   if (run.cases.empty()) throw InputError(source + " holds no cases");
   const std::string whole = results::to_json(run);
-  const XXH128_hash_t hash = XXH3_128bits(whole.data(), whole.size());
   Entry entry{.source = std::move(source),
-              .digest = text::format("{:016x}{:016x}", hash.high64, hash.low64),
+              .digest = to_hex(hash_of(whole)) + to_hex(hash_of(whole, 1)),
               .commit = known_commit ? known_commit->id : run.commit,
               .date = run.date,
               .tool = run.tool,

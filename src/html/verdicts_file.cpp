@@ -26,6 +26,7 @@ T checked(Value value) {
 
 void check_row(Value row) {
   for (const char* key : {"id", "benchmark", "variant", "unit", "reason"}) row[key].string();
+  if (const auto explanation = row.find("explanation")) explanation->string();
   checked<results::Labels>(row["axes"]);
   checked<verdict::Verdict>(row["verdict"]);
   if (const auto span = row.find("span_verdict")) checked<verdict::Verdict>(*span);

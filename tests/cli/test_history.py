@@ -51,6 +51,22 @@ def test_the_cases_that_one_commit_moved_are_one_change(warpgauge, tmp_path):
     assert "c011..c012: 1 slower, 1 faster" in warpgauge("history", "changes").out
 
 
+def test_a_step_says_whether_the_machine_code_changed_with_it(warpgauge, tmp_path):
+    for index in range(8):
+        codes = {"rebuilt": "old" if index < 4 else "new", "untouched": "old", "unknown": ""}
+        cases = [
+            case(
+                name,
+                100 if index < 4 else 120,
+                kernels=[{"name": "k", "grid": [1], "calls": 1, "time_s": 1, "code": code}],
+            )
+            for name, code in codes.items()
+        ]
+        warpgauge("history", "add", write(tmp_path / "run.json", cases, date=date(index)))
+    found = {row["id"]: row["code_changed"] for row in changes(warpgauge)["rows"]}
+    assert found == {"rebuilt": True, "untouched": False, "unknown": None}
+
+
 def test_adding_a_run_twice_changes_no_byte(warpgauge, tmp_path):
     first, second = write_runs(tmp_path, {"a": [1, 1]})
     warpgauge("history", "add", first, second, first)

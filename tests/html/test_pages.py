@@ -112,7 +112,8 @@ def test_a_chart_is_saved_as_a_spec_an_svg_and_a_png(open_report, tmp_path):
 
 def test_a_comparison_is_sorted_filtered_and_opened_by_keyboard(open_report, tmp_path):
     def kernels(registers):
-        return [{"name": "scan_tiles", "registers": registers, "calls": 1, "time_s": 1e-5}]
+        code = {"code": f"c{registers}", "instructions": 900, "spill_bytes": registers - 128, "registers": registers}
+        return [{"name": "scan_tiles", "grid": [8], "block": [256], "calls": 1, "time_s": 1e-5, **code}]
 
     now = list(scans(1.2, kernels=kernels(168)))
     throttled = {"busy": {"mean": 1e-3}, "invalid": "throttled", "gpu": {"throttle": ["SwPowerCap"]}}
@@ -123,6 +124,7 @@ def test_a_comparison_is_sorted_filtered_and_opened_by_keyboard(open_report, tmp
     old = write(tmp_path / "old.json", list(scans(kernels=kernels(128))))
     page = open_report(old, write(tmp_path / "new.json", now))
     assert page.inner_text("h1") == "1 case got slower"
+    assert "registers 128 → 168" in page.inner_text("#changes .reasons")
     intervals, heat = page.locator("#changes figure").all()
     worst = marks(intervals)[0]
     assert worst["low"] < worst["x"] == pytest.approx(0.2, abs=0.001)
@@ -141,6 +143,8 @@ def test_a_comparison_is_sorted_filtered_and_opened_by_keyboard(open_report, tmp
     text = page.inner_text("dialog")
     for fact in ("7 valid of 8", "1980 MHz", "SwPowerCap in 1 of 1", "after idling", "spread", "registers 128 → 168"):
         assert fact in text
+    assert "code c128 → c168" in page.inner_text("dialog .kernel")
+    assert "spills 0 → 40 bytes" in page.inner_text("dialog .cause >> nth=-1")
     rounds, distribution = page.locator("dialog figure").all()
     assert (len(marks(rounds)), sum(bar["share"] for bar in marks(distribution, "rect"))) == (14, 1)
     page.keyboard.press("Escape")

@@ -126,7 +126,7 @@ function finding({ verdict, judged }) {
         `95% interval ${change(judged.low)} to ${change(judged.high)}, margin ${percent(judged.margin)}.`,
         spanVerdict && ` Span ${change(judged.span_change)}, ${spanVerdict}.`,
       ),
-    [judged.reason, judged.explanation].filter(Boolean).map((text) => h("p", { class: "cause" }, String(text))),
+    [judged.reason, judged.explanation].filter(Boolean).map((text) => h("p", { class: "cause" }, text)),
   );
 }
 

@@ -19,7 +19,9 @@ constexpr double timing_error = 0.1;    // the standard deviation of its logarit
 constexpr double start_seconds = 0.45;  // of a benchmark program on an H100, its exit included
 
 struct Share {
-  double busy = 0;       // a GPU has a shard
+  double seconds = 0;    // until the last shard ends
+  std::size_t used = 0;  // GPUs
+  double busy = 0;       // of the GPUs used: one has a shard
   double measuring = 0;  // and that shard is past its start
 };
 
@@ -35,8 +37,18 @@ Share simulate(const Costs& actual, const Costs& earlier, std::size_t gpus) {
     sum.busy += start_seconds + seconds;
     sum.measuring += seconds;
   }
-  const double held = std::ranges::max(free_at) * static_cast<double>(gpus);
-  return {.busy = sum.busy / held, .measuring = sum.measuring / held};
+  sum.seconds = std::ranges::max(free_at);
+  sum.used = gpus - static_cast<std::size_t>(std::ranges::count(free_at, 0));
+  sum.busy /= sum.seconds * static_cast<double>(sum.used);
+  sum.measuring /= sum.seconds * static_cast<double>(sum.used);
+  return sum;
+}
+
+void print(std::size_t gpus, std::string_view how, const Share& share) {
+  std::cout << wg::text::format(
+      "{:2} GPUs, {}: {:.1f} s on {} of them, {:.0f}% busy and {:.0f}% measuring; {:.0f}% busy of all\n", gpus, how,
+      share.seconds, share.used, 100 * share.busy, 100 * share.measuring,
+      100 * share.busy * static_cast<double>(share.used) / static_cast<double>(gpus));
 }
 
 }  // namespace
@@ -59,11 +71,7 @@ int main(int argc, char** argv) {
       shares.push_back(simulate(actual, earlier, gpus));
     }
     std::ranges::sort(shares, {}, &Share::busy);
-    const Share median = shares[trials / 2], blind = simulate(actual, {}, gpus);
-    std::cout << wg::text::format(
-        "{:2} GPUs, with timings: {:.1f}% busy (worst of {}: {:.1f}%), {:.1f}% measuring; without: {:.1f}% and "
-        "{:.1f}%\n",
-        gpus, 100 * median.busy, trials, 100 * shares.front().busy, 100 * median.measuring, 100 * blind.busy,
-        100 * blind.measuring);
+    print(gpus, "with timings (median)", shares[trials / 2]);
+    print(gpus, "without", simulate(actual, {}, gpus));
   }
 }

@@ -1,7 +1,7 @@
 #include "fleet/balance.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
 #include <set>
 
 #include "driver/schedule.hpp"
@@ -65,12 +65,25 @@ std::vector<Shard> balance(const std::vector<std::string>& units, const Costs& c
 }
 
 std::vector<Shard> shards_for(const std::vector<std::string>& units, const Costs& costs, std::size_t slots) {
-  // Each shard pays for a start. Where the costs are mostly unknown, smaller shards even out the luck.
   constexpr std::size_t blind_shards_per_slot = 4;
   constexpr std::size_t most_shards = 1000;  // what a Slurm job array holds by default
-  const auto known = std::ranges::count_if(units, [&](const std::string& unit) { return costs.contains(unit); });
-  const bool blind = slots > 1 && 2 * known < std::ssize(units);
-  return balance(units, costs, std::min({units.size(), slots * (blind ? blind_shards_per_slot : 1), most_shards}));
+  constexpr double headroom = 1.1;           // for timings that are off
+  std::size_t known = 0;
+  double total = 0, dearest = 0;
+  for (const std::string& unit : units) {
+    const auto found = costs.find(unit);
+    if (found == costs.end()) continue;
+    ++known;
+    total += found->second;
+    dearest = std::max(dearest, found->second);
+  }
+  // Each shard pays for a start. Where the costs are mostly unknown, smaller shards even out the luck.
+  std::size_t count = slots > 1 && 2 * known < units.size() ? slots * blind_shards_per_slot : slots;
+  // Nothing ends before the dearest unit does, so GPUs beyond those that keep up with it are left to others.
+  if (known == units.size() && dearest > 0) {
+    count = std::min(count, static_cast<std::size_t>(std::ceil(headroom * total / dearest)));
+  }
+  return balance(units, costs, std::min({units.size(), count, most_shards}));
 }
 
 }  // namespace wg::fleet

@@ -114,7 +114,7 @@ Writer& Writer::number(double value) { return write_shortest(*this, value); }
 Writer& Writer::number(float value) { return write_shortest(*this, value); }
 
 Writer& Writer::spelt_number(std::string_view spelling) {
-  state_->start_value().RawValue(spelling.data(), 1, rapidjson::kNumberType);
+  state_->start_value().RawValue(&spelling.front(), 1, rapidjson::kNumberType);
   state_->stream.text.append(spelling.substr(1));
   return *this;
 }

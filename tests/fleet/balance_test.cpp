@@ -28,6 +28,15 @@ TEST(Balance, EveryUnitIsInOneShardAndNoneIsLongerThanItNeedBe) {
   }));
 }
 
+TEST(Balance, GpusThatCouldNotEndTheRunSoonerAreLeftAlone) {
+  std::vector<std::string> units{"long"};
+  Costs costs{{"long", 50}};
+  for (int i = 0; i < 100; ++i) costs[units.emplace_back(std::to_string(i))] = 1;
+  EXPECT_EQ(shards_for(units, costs, 64).size(), 4);
+  EXPECT_EQ(shards_for(units, costs, 2).size(), 2);
+  EXPECT_EQ(shards_for(units, {}, 2).size(), 8);
+}
+
 TEST(Absorb, EachCaseStaysWithTheGpuThatMeasuredIt) {
   results::Run whole;
   for (const char* card : {"a", "b", "a"}) absorb(whole, {.devices = {{.name = "H100", .card = card}}, .cases = {{}}});

@@ -23,7 +23,7 @@ enum class Reading : std::uint8_t {
   scalars,  // one sample at a time, each thread keeping to one channel
 };
 
-// Measured on an H100.
+// Measured on an H100. benchmarks/kernels/tune_histograms.sh searches for better values.
 struct Tuning {
   // What one more block costs, in samples that it could have counted meanwhile: for its part in the grid barrier, and
   // for each counter that it adds to the output. Many counters spread over more of L2, so their cost stops growing.
@@ -33,8 +33,8 @@ struct Tuning {
   double slow_sample_cost = 2;  // of a sample read alone or binned by table
 
   std::int64_t min_workers = 256;
-  std::int64_t replicate_from = 16384;     // bytes per block that repay a copy of the counters for each lane
-  std::int64_t dense_samples_per_bin = 2;  // fewer do not repay clearing and scanning very many counters
+  std::int64_t replicate_from = 32768;     // bytes per block that repay a copy of the counters for each lane
+  std::int64_t dense_samples_per_bin = 4;  // fewer do not repay clearing and scanning very many counters
   std::int64_t route_from = 400'000;       // samples that repay the routed strategy's set-up
 
   std::int64_t min_knots = 512;  // of all channels, where not every level is one

@@ -1,4 +1,4 @@
-"""Usage: measure.py [itself[=N]] [planted[=N]] [fine[=N]] [power_cap] [large]
+"""Usage: time_verdicts.py [itself[=N]] [planted[=N]] [fine[=N]] [power_cap] [large]
 
 Measures the verdicts: the figures of docs/verdicts.md. With no argument, all of them. N is the number of tries.
 `large` needs no GPU. WARPGAUGE_BUILD names another build folder than build/.

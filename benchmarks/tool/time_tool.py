@@ -1,4 +1,4 @@
-"""Usage: measure.py [accuracy] [suite] [compile]
+"""Usage: time_tool.py [accuracy] [suite] [compile]
 
 Measures Warpgauge itself: the figures of docs/figures.md. With no argument, all of them. `compile` needs no GPU.
 WARPGAUGE_BUILD names another build folder than build/.

@@ -44,7 +44,7 @@ struct ResultCheck {
 void add_launcher(const CaseHandle& self, std::string name, bool is_reference, nb::object launch, nb::object verify) {
   detail::Launcher launcher{.who = {std::move(name), is_reference}, .launch = launch_of(std::move(launch))};
   if (!verify.is_none()) {
-    auto& scales = self.front().once([] { return std::map<std::size_t, double>(); });
+    auto& scales = self.front().once([] { return std::map<std::size_t, double>(); });  // one for each launcher
     launcher.verify = [held = shared(std::move(verify)), check = ResultCheck{&self.setup().platform, &scales}] {
       return locked([&] { return nb::cast<bool>((*held)(ResultCheck(check))); });
     };
@@ -139,7 +139,7 @@ void define_case(nb::module_& module) {
   handle.def("axis", [](Self self, std::string_view name) { return self.front().axis<std::string>(name); })
       .def_prop_ro("seed", [](Self self) { return self.setup().seed; })
       .def_prop_ro("stream", [](Self self) { return reinterpret_cast<std::uintptr_t>(self.front().stream()); })
-      .def_prop_ro("kept", [](Self self) { return *self.front().once([] { return shared(nb::dict()); }); })
+      .def("once", [](Self self, const nb::object& make) { return *self.front().once([&] { return shared(make()); }); })
       .def("add_launcher", &add_launcher, "name"_a, "is_reference"_a, "launch"_a, "verify"_a.none())
       .def("unavailable",
            [](Self self, std::string_view name, std::string_view why) { self.front().unavailable(name, why); })

@@ -57,7 +57,6 @@ class Case:
         self._native = native
         self._checked: dict[int, int] = {}  # the engine's buffer for an array's id()
         self._returns = _Returns()
-        self._once_calls = 0
         self.seed: int = native.seed
         """Differs from round to round: for inputs that the set-up draws itself."""
         self.stream: int = native.stream
@@ -130,11 +129,7 @@ class Case:
 
     def once(self, make: Callable[[], Value]) -> Value:
         """What `make()` returned in this case's first round: for compiling, and for searched plans."""
-        kept = self._native.kept
-        self._once_calls = position = self._once_calls + 1
-        if position not in kept:
-            kept[position] = make()
-        value: Value = kept[position]
+        value: Value = self._native.once(make)
         return value
 
     def bytes(self, count: float) -> None:

@@ -1,5 +1,7 @@
 """The `gauge` fixture, and the options that save its results, record baselines and gate on them."""
 
+from __future__ import annotations  # pytest loads this in every project, also where its types are older
+
 import json
 from pathlib import Path
 from typing import Any
@@ -10,6 +12,7 @@ from warpgauge import _native
 from warpgauge.measuring import Function, measure
 from warpgauge.results import Measurement
 
+_SESSION = "warpgauge-session"
 _SECONDS_A_CASE = 0.25  # a gate's rounds should outlast the GPU's drifts
 
 
@@ -76,9 +79,6 @@ class _Session:
             terminalreporter.line("\n".join(self.lines + absent))
 
 
-_session = pytest.StashKey[_Session]()
-
-
 class Gauge:
     """Measures as `warpgauge.measure` does. With baselines, it fails the test if the function has become slower."""
 
@@ -99,11 +99,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.stash[_session] = _Session(config)
-    config.pluginmanager.register(config.stash[_session])
+    config.pluginmanager.register(_Session(config), _SESSION)
 
 
 @pytest.fixture
 def gauge(request: pytest.FixtureRequest) -> Gauge:
     """`gauge(function, **options)` measures a function under this test's name."""
-    return Gauge(request.config.stash[_session], request.node.nodeid)
+    session = request.config.pluginmanager.get_plugin(_SESSION)
+    assert isinstance(session, _Session)
+    return Gauge(session, request.node.nodeid)

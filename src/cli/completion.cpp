@@ -33,8 +33,9 @@ std::string fish_script(const std::vector<Vocabulary>& commands) {
     for (const std::string& word : each.command) conditions.push_back("__fish_seen_subcommand_from " + word);
     const std::string subcommands = text::join(each.subcommands, " ");
     if (!subcommands.empty()) conditions.push_back("not __fish_seen_subcommand_from " + subcommands);
-    script += text::format("complete -c warpgauge -n '{}' -l {}{}\n", text::join(conditions, "; and "),
-                           text::join(each.options, " -l "), subcommands.empty() ? "" : " -f -a '" + subcommands + "'");
+    const std::string start = text::format("complete -c warpgauge -n '{}'", text::join(conditions, "; and "));
+    script += text::format("{} -l {}\n", start, text::join(each.options, " -l "));
+    if (!subcommands.empty()) script += text::format("{} -f -a '{}'\n", start, subcommands);
   }
   return script;
 }

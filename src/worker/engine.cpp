@@ -18,6 +18,7 @@ void Engine::open_gpu(const protocol::GpuChoice& choice) {
 void Engine::pause() {
   points_.clear();
   arenas_.clear();
+  why_no_gpu_.clear();  // the cause, such as full memory, may be gone by the next call
   if (gpu_ && !std::exchange(paused_, true)) gpu_->platform->pause();
 }
 

@@ -101,8 +101,7 @@ class RoundRun {
   }
 
   void set_up() {
-    Case front(setup_);
-    set_up_(front);
+    set_up_(front_);
     platform_.finish();
     if (setup_.launchers.empty()) throw std::runtime_error("set-up declared no variant");
     for (const Launcher& launcher : setup_.launchers) {
@@ -219,6 +218,7 @@ class RoundRun {
   const Announce& announce_;
   protocol::Stage announced_;
   detail::Setup setup_;
+  Case front_{setup_};  // a launcher may hold a reference to it
   Checker::Seeds seeds_;
   Rest rest_;
   std::optional<Buffers> buffers_;

@@ -125,7 +125,7 @@ void Case::unavailable(std::string_view name, std::string_view reason) {
 
 void Case::add_reset(detail::Launch step) { setup_->resets.push_back(std::move(step)); }
 void Case::add_preparation(detail::Launch step) { setup_->preparations.push_back(std::move(step)); }
-detail::Box& Case::kept_value(const void* key) { return setup_->kept[key]; }
+detail::Box& Case::kept_value(const void* key) { return setup_->kept[{key, setup_->once_calls[key]++}]; }
 
 void Case::set_bytes(double count) { setup_->work.bytes = amount(count, "bytes"); }
 void Case::set_items(double count) { setup_->work.items = amount(count, "items"); }

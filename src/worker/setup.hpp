@@ -43,8 +43,8 @@ struct Skip {
   std::string reason;
 };
 
-/// The values of Case::once.
-using Kept = std::map<const void*, Box>;
+/// The values of Case::once, by the type of its function and the number of earlier calls with that type.
+using Kept = std::map<std::pair<const void*, int>, Box>;
 
 struct Setup {
   const protocol::Point& point;
@@ -60,6 +60,7 @@ struct Setup {
   results::Work work;
   std::optional<double> margin;
   results::Labels libraries;
+  std::map<const void*, int> once_calls;
 
   Storage& add_buffer(Role role, Element element, std::size_t bytes, void* data);
   void add_launcher(Launcher launcher);

@@ -89,7 +89,8 @@ const auto stateful = wg::benchmark("stateful").on_host().setup([](wg::Case& c) 
   const auto packed = c.scratch<int>(1);
   const auto calls = c.scratch<int>(1);
   static int searches = 0;
-  const int plan = c.once([] { return ++searches; });
+  int plan = -2;
+  for (int i = 0; i < 2; ++i) plan += c.once([] { return ++searches; });  // 1 and 2, in every round
   c.prepare([=] { *packed = *step; });
   c.reset([=] { *calls = 0; });
   c.expect(values, [=](std::span<int> right) { right[0] += step.host()[0] + 1; });

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import sysconfig
@@ -18,6 +19,9 @@ if any((BUILD / "python/warpgauge").glob(f"_native{sysconfig.get_config_var('EXT
     sys.path.insert(0, str(BUILD / "python"))
     os.environ["PYTHONPATH"] = str(BUILD / "python")
 os.environ["WARPGAUGE_PYTHON"] = sys.executable
+
+# A shell's background job ignores SIGINT, and so would the programs that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @dataclass

@@ -35,6 +35,9 @@ def wait_until(condition, seconds=60):
 
 def write_configuration(folder):
     controller_port, node_port = free_ports(2)
+    version = subprocess.check_output(["slurmd", "-V"], env={"PATH": SEARCH_PATH}, text=True).split()[-1]
+    if version >= "24.05":  # earlier ones cannot turn cgroups off
+        (folder / "cgroup.conf").write_text("CgroupPlugin=disabled\n")
     (folder / "gres.conf").write_text("".join(f"Name=gpu File={device}\n" for device in GPUS))
     (folder / "slurm.conf").write_text(f"""
 ClusterName=test

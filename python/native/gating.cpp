@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "bindings.hpp"
-#include "driver/baselines_job.hpp"
+#include "driver/provenance.hpp"
 #include "driver/sampler.hpp"
 #include "results/fields.hpp"
 #include "support/files.hpp"

@@ -98,9 +98,7 @@ ExitCode run_outside(driver::Tool tool, std::vector<driver::Program> programs, c
         "--profile and the rules for stopping do not apply to a program of {}; give its own options with --pass",
         name(tool)));
   }
-  for (driver::Program& program : programs) {
-    program.arguments.insert(program.arguments.end(), arguments.passed.begin(), arguments.passed.end());
-  }
+  for (driver::Program& program : programs) program = with_arguments(program, arguments.passed);
   driver::OutsideSuite suite(tool, std::move(programs), arguments.selection, arguments.settings);
   if (arguments.list) return list(suite.points(), arguments.output);
   const auto save = [&](const results::Run& so_far) {

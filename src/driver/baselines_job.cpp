@@ -1,7 +1,5 @@
 #include "driver/baselines_job.hpp"
 
-#include <array>
-#include <ctime>
 #include <filesystem>
 
 #include "driver/result_files.hpp"
@@ -55,13 +53,6 @@ std::unique_ptr<BaselinesJob> open_baselines(JobOptions options, Purpose purpose
     if (document->root().find("kernels")) return printing_baselines_job(std::move(document), options);
     return own_baselines_job(verdict::read_baselines(document->root()), options);
   });
-}
-
-std::string today() {
-  const std::time_t seconds = std::time(nullptr);
-  std::tm parts{};
-  std::array<char, 16> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), "%F", ::gmtime_r(&seconds, &parts))};
 }
 
 }  // namespace wg::driver

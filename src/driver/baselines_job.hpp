@@ -60,7 +60,4 @@ std::unique_ptr<BaselinesJob> open_baselines(JobOptions options, Purpose purpose
 std::unique_ptr<BaselinesJob> own_baselines_job(verdict::Baselines baselines, JobOptions options);
 std::unique_ptr<BaselinesJob> printing_baselines_job(std::unique_ptr<json::Document> file, JobOptions options);
 
-/// "2027-01-02", in UTC.
-std::string today();
-
 }  // namespace wg::driver

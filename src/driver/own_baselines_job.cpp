@@ -2,6 +2,7 @@
 #include <map>
 
 #include "driver/baselines_job.hpp"
+#include "driver/provenance.hpp"
 #include "driver/recipe.hpp"
 #include "driver/result_files.hpp"
 #include "report/comparison_page.hpp"

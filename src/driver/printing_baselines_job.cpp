@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "driver/baselines_job.hpp"
+#include "driver/provenance.hpp"
 #include "support/text.hpp"
 #include "verdict/gate.hpp"
 

@@ -31,6 +31,8 @@ std::string commit_at(const std::string& folder) try {
 
 }  // namespace
 
+std::string today() { return std::string(text::split(utc_now(), 'T').front()); }
+
 results::Run new_run() { return {.date = utc_now(), .toolchain = {{"warpgauge", std::string(version)}}}; }
 
 results::Run new_run(const Program& program) {

@@ -5,6 +5,9 @@
 
 namespace wg::driver {
 
+/// "2027-01-02", in UTC.
+std::string today();
+
 /// A run with no cases yet: today's date and our version.
 results::Run new_run();
 /// The same with the commit of the checkout that `program` lies in.

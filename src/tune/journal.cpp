@@ -3,7 +3,6 @@
 #include <filesystem>
 
 #include "results/fields.hpp"
-#include "support/clock.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -30,7 +29,7 @@ constexpr int format_version = 1;
 
 }  // namespace
 
-Journal::Journal(std::string path) : path_(std::move(path)), next_save_(now() + 1) {
+Journal::Journal(std::string path) : path_(std::move(path)) {
   require_writable(path_);
   if (!std::filesystem::exists(path_)) return;
   try {
@@ -65,7 +64,7 @@ std::optional<Trial> Journal::recall(const std::string& search, Candidate candid
 void Journal::note(Entry entry) {
   if (entry.trial.status == results::Status::invalid) return;  // the machine was at fault, and may be well next time
   entries_.push_back(std::move(entry));
-  if (now() >= next_save_) save();
+  if (!path_.empty()) now_and_then_([this] { save(); });
 }
 
 std::string Journal::text() const {
@@ -75,11 +74,7 @@ std::string Journal::text() const {
   return out.end_object().finish();
 }
 
-void Journal::save() {
-  const double start = now();
-  replace_file(path_, text());
-  next_save_ = now() + std::max(1.0, 20 * (now() - start));
-}
+void Journal::save() const { replace_file(path_, text()); }
 
 void Journal::remove() const { std::filesystem::remove(path_); }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <deque>
-#include <limits>
 
+#include "support/clock.hpp"
 #include "tune/search.hpp"
 
 namespace wg::tune {
@@ -30,7 +30,7 @@ class Journal {
   /// Takes another journal's text() as the trials of an earlier run. Throws InputError.
   void absorb(std::string text);
 
-  void save();
+  void save() const;
   void remove() const;
 
   int recalled() const { return recalled_; }
@@ -40,7 +40,7 @@ class Journal {
   std::vector<Entry> entries_;
   std::map<std::pair<std::string, Candidate>, std::deque<Trial>> earlier_;
   int recalled_ = 0;
-  double next_save_ = std::numeric_limits<double>::infinity();
+  Occasionally now_and_then_;
 };
 
 }  // namespace wg::tune

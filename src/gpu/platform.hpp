@@ -18,7 +18,7 @@ class Unavailable : public std::runtime_error {
 
 /// What a launcher has been seen to do. It is learnt while timing, and kept from round to round.
 struct Habits {
-  bool waits_for_gpu = false;  // so launches cannot be queued behind a holding kernel
+  bool waits_for_gpu = false;  // so launches cannot be queued behind a hold
   bool uses_other_streams = false;
   bool runs_untraced_work = false;
 };

@@ -6,6 +6,8 @@
 namespace wg::worker {
 
 void* Arena::allocate(std::size_t bytes) {
+  bytes = std::max<std::size_t>(bytes, 1);
+  if (void* memory = reuse(bytes)) return memory;
   void* memory = platform_.allocate(bytes);
   if (memory == nullptr) {
     keep_at_most(0);
@@ -14,22 +16,35 @@ void* Arena::allocate(std::size_t bytes) {
   if (memory == nullptr) {
     throw std::runtime_error("out of memory: no room for " + units::with_prefix(static_cast<double>(bytes), "B"));
   }
-  hold(bytes, {memory, [&platform = platform_, bytes](void* block) { platform.release(block, bytes); }});
+  const auto release = [&platform = platform_, bytes](void* block) { platform.release(block, bytes); };
+  use(bytes, {.owner = {memory, release}, .is_ours = true});
   return memory;
 }
 
+/// Takes the block that would otherwise be freed to make room for this one, and then have to be wiped.
+void* Arena::reuse(std::size_t bytes) {
+  if (held_.empty() || total_bytes_ + bytes <= cap_) return nullptr;
+  const auto next = held_.begin();
+  if (next->first != bytes || !next->second.is_ours) return nullptr;
+  return in_use_.insert(held_.extract(next))->second.owner.get();
+}
+
 void Arena::hold(std::size_t bytes, std::shared_ptr<void> owner) {
-  in_use_.emplace_back(std::max<std::size_t>(bytes, 1), std::move(owner));
+  use(std::max<std::size_t>(bytes, 1), {.owner = std::move(owner)});
+}
+
+void Arena::use(std::size_t bytes, Block block) {
+  in_use_.emplace(bytes, std::move(block));
+  total_bytes_ += bytes;
 }
 
 void Arena::end_round() {
-  for (const auto& block : in_use_) held_bytes_ += held_.insert(block)->first;
-  in_use_.clear();
+  held_.merge(in_use_);
   keep_at_most(cap_);
 }
 
 void Arena::keep_at_most(std::size_t bytes) {
-  while (held_bytes_ > bytes) held_bytes_ -= held_.extract(held_.begin()).key();
+  while (total_bytes_ > bytes && !held_.empty()) total_bytes_ -= held_.extract(held_.begin()).key();
 }
 
 }  // namespace wg::worker

@@ -38,14 +38,22 @@ class Arena {
   std::map<std::size_t, HostMemory> host_copies;  // by the number of the buffer
 
  private:
+  struct Block {
+    std::shared_ptr<void> owner;
+    bool is_ours = false;
+  };
+  /// By size, in the order to free them: the largest, whose placement matters least, and among equals the oldest.
+  using Blocks = std::multimap<std::size_t, Block, std::greater<>>;
+
+  void* reuse(std::size_t bytes);
+  void use(std::size_t bytes, Block block);
   void keep_at_most(std::size_t bytes);
 
   gpu::Platform& platform_;
   std::size_t cap_;
-  std::vector<std::pair<std::size_t, std::shared_ptr<void>>> in_use_;
-  /// By size, in the order to free them: the largest, whose placement matters least, and among equals the oldest.
-  std::multimap<std::size_t, std::shared_ptr<void>, std::greater<>> held_;
-  std::size_t held_bytes_ = 0;
+  Blocks in_use_;
+  Blocks held_;
+  std::size_t total_bytes_ = 0;  // of both
 };
 
 }  // namespace wg::worker

@@ -82,7 +82,6 @@ void Buffers::seed(std::uint64_t seed) {
   for (const detail::Launch& prepare : setup_.preparations) prepare(setup_.platform.stream());
   setup_.platform.finish();
   for (const auto& [storage, original] : originals_) setup_.platform.copy(original, storage->data, storage->bytes);
-  seeded_checksum_ = checksum_inputs();
 }
 
 std::uint64_t Buffers::checksum_inputs() {

@@ -12,8 +12,7 @@ class Buffers {
 
   /// Draws the inputs, and runs the benchmark's preparations.
   void seed(std::uint64_t seed);
-  /// Whether a launcher has written to an input since they were drawn.
-  bool inputs_changed() { return checksum_inputs() != seeded_checksum_; }
+  std::uint64_t checksum_inputs();
 
   std::uint8_t poison() const { return poison_; }
   void poison_outputs(std::uint8_t byte);
@@ -25,12 +24,9 @@ class Buffers {
   void produce(const detail::Producer& producer, const detail::Storage& storage, void* to, std::uint64_t seed);
 
  private:
-  std::uint64_t checksum_inputs();
-
   detail::Setup& setup_;
   std::uint8_t poison_;
   std::map<const detail::Storage*, void*> originals_;  // of inouts
-  std::uint64_t seeded_checksum_ = 0;
 };
 
 /// A scan of all of `storage`.

@@ -39,6 +39,7 @@ Checker::Checker(detail::Setup& setup, Buffers& buffers, Seeds seeds, const deta
 void Checker::derive_truth(std::uint64_t seed) {
   gpu::Platform& platform = setup_.platform;
   buffers_.seed(seed);
+  drawn_inputs_ = buffers_.checksum_inputs();
   if (std::ranges::count(outputs_, Check::expected, &Output::check) > 0) {
     buffers_.poison_outputs(buffers_.poison());
     buffers_.reset();
@@ -113,7 +114,7 @@ void Checker::require_written(const detail::Launcher& launcher, const Storage& s
 }
 
 Check Checker::check(const detail::Launcher& launcher) {
-  if (buffers_.inputs_changed()) {
+  if (buffers_.checksum_inputs() != drawn_inputs_) {
     throw std::runtime_error("it wrote to an input; a buffer that is read and written must be declared with inout()");
   }
   Check weakest = outputs_.empty() ? Check::none : Check::expected;

@@ -47,6 +47,7 @@ class Checker {
   RunOnce run_once_;
   std::vector<double>& scales_;
   std::vector<Output> outputs_;
+  std::uint64_t drawn_inputs_ = 0;  // their checksum
 };
 
 }  // namespace wg::worker

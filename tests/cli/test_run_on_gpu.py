@@ -54,6 +54,12 @@ def test_every_kind_of_launcher_is_timed_in_full_and_its_reset_is_not(warpgauge,
     assert untraced == (["launched_by_gpu"] if timer == "cupti" else [])
 
 
+@pytest.mark.parametrize("cache", ["cold", "warm"])
+def test_a_slow_host_adds_no_gap_to_a_launch(warpgauge, cache):
+    (case,) = measure(warpgauge, PROGRAM, "-b", "slow_host", "--cache", cache)
+    assert 10e-6 <= case["time_s"] <= case["span_s"] < 20e-6
+
+
 def test_buffers_are_filled_and_checked_from_the_host(warpgauge):
     cases = measure(warpgauge, PROGRAM, "-b", "from_host", "--cache", "warm")
     assert [(case["status"], case["check"], case["cache"]) for case in cases] == 4 * [("ok", "expected", "warm")]

@@ -7,6 +7,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <thread>
 #include <warpgauge/warpgauge.hpp>
 
 #include "../../benchmarks/tool/spin.cuh"
@@ -100,6 +101,14 @@ const auto launchers = wg::benchmark("launchers").setup([](wg::Case& c) {
   c.variant("loads_late", [calls = 0](cudaStream_t stream) mutable {
     if (++calls == 10) loaded_late<<<1, 1, 0, stream>>>();
     spin<<<1, 1, 0, stream>>>(ns);
+  });
+});
+
+const auto slow_host = wg::benchmark("slow_host").setup([](wg::Case& c) {
+  c.variant("dawdles", [](cudaStream_t stream) {
+    spin<<<1, 1, 0, stream>>>(5'000);
+    std::this_thread::sleep_for(std::chrono::microseconds(300));
+    spin<<<1, 1, 0, stream>>>(5'000);
   });
 });
 

@@ -2,8 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include "worker/arena.hpp"
-
 namespace wg::worker {
 namespace {
 
@@ -17,14 +15,6 @@ TEST(Pacing, LongerKernelsGetFewerLaunchesAndTheLongestAreSustained) {
   EXPECT_EQ(launches(25e-3), 1);
   EXPECT_EQ(mode_for({}, 25e-3), Mode::burst);
   EXPECT_EQ(mode_for({}, 35e-3), Mode::sustained);
-}
-
-TEST(Arena, ALaterRoundIsPlacedElsewhere) {
-  const auto host = gpu::open_host();
-  Arena arena(*host);
-  const void* first = arena.allocate(4096);
-  arena.end_round();
-  EXPECT_NE(arena.allocate(4096), first);
 }
 
 }  // namespace

@@ -96,7 +96,7 @@ void time_routes() {
     const std::vector<std::size_t> chosen = plausible(shape, all, gpu);
     timer->begin(static_cast<int>(launches * chosen.size()));
     for (std::size_t i = 0; i < launches * chosen.size(); ++i) {
-      gpu::launch_opening(filler.get(), filler_bytes, nullptr);
+      gpu::launch_opening(filler.get(), filler_bytes, {}, nullptr);
       run_route(problem, all[chosen[i / launches]], {.workspace = {workspace.get(), workspace_bytes}});
     }
     gpu::launch_closing(nullptr);

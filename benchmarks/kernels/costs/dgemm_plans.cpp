@@ -65,7 +65,7 @@ class Sweep {
     timer_->begin(launches * static_cast<int>(plans.size()));
     for (const Plan& plan : plans) {
       for (int launch = 0; launch < launches; ++launch) {
-        gpu::launch_opening(filler_.get(), launch == 0 ? 0 : filler_bytes, nullptr);
+        gpu::launch_opening(filler_.get(), launch == 0 ? 0 : filler_bytes, {}, nullptr);
         launch_plan(problem, plan, machine, workspace_.get(), nullptr);
       }
       if (best > 60) rest(launches * best);

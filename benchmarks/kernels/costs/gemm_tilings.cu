@@ -145,7 +145,7 @@ class Sweep {
     timer_->begin(launches * static_cast<int>(tilings.size()));
     for (std::size_t i = 0; i < tilings.size(); ++i) {
       for (int launch = 0; launch < launches; ++launch) {
-        gpu::launch_opening(filler_.get(), launch == 0 ? 0 : filler_bytes, nullptr);
+        gpu::launch_opening(filler_.get(), launch == 0 ? 0 : filler_bytes, {}, nullptr);
         loop.launch(lay_out(work, tilings[i], residency_), {.workspace = {workspace_.get(), matrix_bytes}});
         if (launch == 0)
           count_wrong<<<528, 256>>>(found<Out>(), right<Out>(), std::size_t{work.rows} * work.columns,

@@ -76,7 +76,7 @@ class Sweep {
     }
     timer_->begin(launches * static_cast<int>(tried.size()));
     for (std::size_t i = 0; i < launches * tried.size(); ++i) {
-      gpu::launch_opening(filler_.get(), filler_bytes, nullptr);
+      gpu::launch_opening(filler_.get(), filler_bytes, {}, nullptr);
       const SomePlan& plan = tried[i / launches];
       problem.element_bytes == 2 ? launch<__half>(problem, plan) : launch<float>(problem, plan);
     }

@@ -46,11 +46,11 @@ Duel::Duel(std::array<Program, 2> programs, const Selection& selection, const Wa
     : programs_(std::move(programs)), settings_(std::move(settings)) {
   start_pairs(pairs);
   settings_.retries *= 2;  // a side gets several times the rounds of a plain run
+  provenance_ = {new_run(programs_[0]), new_run(programs_[1])};  // git runs while the programs load
   const auto& [old, now] = pairs_.front().workers;
   const auto selected = select_points({old->catalog(), now->catalog()}, selection);
   std::map<std::string, std::size_t> position;
   for (std::size_t side = 0; side < 2; ++side) {
-    provenance_.at(side) = new_run(programs_.at(side));
     provenance_.at(side).valid_when = settings_.valid_when;
     for (const protocol::Point& point : selected[side]) {
       if (!wanted(key_of(point))) continue;

@@ -8,7 +8,6 @@
 namespace wg::gpu {
 namespace {
 
-constexpr std::uint64_t hold_patience_ns = 10'000'000;
 constexpr std::uint64_t clock_count_ns = 20'000;
 constexpr double cap_patience_seconds = 3;
 constexpr int most_held_launches = 64;  // more might fill the launch queue, and the host would wait
@@ -35,19 +34,18 @@ float median(std::vector<float> values) {
   return *middle;
 }
 
-/// Releases the holding kernel however the scope is left.
-class HoldGuard {
+/// Ends the holds however the scope is left.
+class Queueing {
  public:
-  HoldGuard(Hold& hold, bool wanted, cudaStream_t stream) : hold_(hold) {
-    hold_.progress = 0;
-    hold_.gave_up = 0;
-    if (wanted) launch_hold(&hold_, hold_patience_ns, stream);
+  explicit Queueing(Queued& queued) : queued_(queued) {
+    queued_.launches = 0;
+    queued_.gpu_gave_up = 0;
   }
-  HoldGuard(HoldGuard&&) = delete;
-  ~HoldGuard() { hold_.progress = Hold::released; }
+  Queueing(Queueing&&) = delete;
+  ~Queueing() { queued_.launches = Queued::all; }
 
  private:
-  Hold& hold_;
+  Queued& queued_;
 };
 
 }  // namespace
@@ -61,8 +59,8 @@ BurstRunner::BurstRunner(cudaStream_t stream, std::unique_ptr<LaunchTimer> timer
       filler_(device_memory<std::byte>(filler_bytes_)),
       default_persisting_bytes_(persisting_bytes()) {
   require(cudaMemsetAsync(filler_.get(), 0, filler_bytes_, stream_));
-  // Loading a kernel can wait for the GPU, which must not happen behind the holding kernel.
-  launch_opening(nullptr, 0, stream_);
+  // Loading a kernel can wait for the GPU, which must not happen behind a hold.
+  launch_opening(nullptr, 0, {}, stream_);
   launch_closing(stream_);
   launch_clock(&shared_->clock, 0, stream_);
   require(cudaDeviceSynchronize());
@@ -71,7 +69,8 @@ BurstRunner::BurstRunner(cudaStream_t stream, std::unique_ptr<LaunchTimer> timer
 
 bool BurstRunner::persists_in_l2() const { return persisting_bytes() != default_persisting_bytes_; }
 
-void BurstRunner::queue_launches(const Burst& burst, bool one_at_a_time) {
+void BurstRunner::queue_launches(const Burst& burst, bool one_at_a_time, bool held) {
+  const Queueing queueing(shared_->queued);
   const bool cold = burst.cache == results::Cache::cold;
   const bool demote_persisting = cold && one_at_a_time && persists_in_l2();
   const int count = burst.launches + (burst.lead_in ? 1 : 0);
@@ -82,15 +81,19 @@ void BurstRunner::queue_launches(const Burst& burst, bool one_at_a_time) {
     if (burst.before_each) burst.before_each();
     if (one_at_a_time) require(cudaDeviceSynchronize());
     if (demote_persisting) require(cudaCtxResetPersistingL2Cache());
-    launch_opening(filler_.get(), cold ? filler_bytes_ : 0, stream_);
+    // Eviction takes about as long as queueing, so the two overlap. The next launch's marker closes this one.
+    const Hold hold{.queued = held && (cold || index == 1) ? &shared_->queued : nullptr,
+                    .until = cold ? index + 1U : Queued::all};
+    launch_opening(filler_.get(), cold ? filler_bytes_ : 0, hold, stream_);
     if (one_at_a_time) require(cudaStreamSynchronize(stream_));
     timer_->before_launch();
     launch(burst);
     timer_->after_launch();
     if (one_at_a_time) require(cudaDeviceSynchronize());
-    shared_->hold.progress = static_cast<unsigned>(index);
+    shared_->queued.launches = static_cast<unsigned>(index);
   }
   launch_closing(stream_);
+  launch_clock(&shared_->clock, clock_count_ns, stream_);
 }
 
 LaunchTimes BurstRunner::time_launches(const Burst& burst, Habits& habits) {
@@ -100,21 +103,17 @@ LaunchTimes BurstRunner::time_launches(const Burst& burst, Habits& habits) {
     const bool one_at_a_time = habits.uses_other_streams || (burst.cache == results::Cache::cold && persists_in_l2());
     const bool held = !one_at_a_time && !habits.waits_for_gpu && burst.launches <= most_held_launches;
     timer_->begin(burst.launches + 1);
-    {
-      const HoldGuard guard(shared_->hold, held, stream_);
-      queue_launches(burst, one_at_a_time);
-      launch_clock(&shared_->clock, clock_count_ns, stream_);
-    }
+    queue_launches(burst, one_at_a_time, held);
     require(cudaDeviceSynchronize());
     LaunchTimes times = timer_->collect();
-    if (held && shared_->hold.gave_up == 0 && !habits.runs_untraced_work && shows_untraced_work(times)) {
+    if (held && shared_->queued.gpu_gave_up == 0 && !habits.runs_untraced_work && shows_untraced_work(times)) {
       if (++gaps < 3) continue;
       times.disturbed = loses_time_to_others();
       habits.runs_untraced_work = !times.disturbed;
     }
     if (times.used_other_streams && !one_at_a_time && !times.disturbed) {
       habits.uses_other_streams = true;
-    } else if (shared_->hold.gave_up != 0) {
+    } else if (shared_->queued.gpu_gave_up != 0) {
       habits.waits_for_gpu = ++stalls == 2;
     } else {
       if (habits.runs_untraced_work || times.disturbed) count_untraced_work(times);

@@ -19,7 +19,7 @@ class BurstRunner {
  private:
   void heat(const Burst& burst, results::Round& round);
   LaunchTimes time_launches(const Burst& burst, Habits& habits);
-  void queue_launches(const Burst& burst, bool one_at_a_time);
+  void queue_launches(const Burst& burst, bool one_at_a_time, bool held);
   bool ran_nothing(const LaunchTimes& times);
   bool loses_time_to_others();
   bool other_process_is_busy(const results::Series& busy);
@@ -27,7 +27,7 @@ class BurstRunner {
   bool persists_in_l2() const;
 
   struct Shared {
-    Hold hold;
+    Queued queued;
     ClockReading clock;  // after a burst
     ClockReading watch;  // for other processes
   };

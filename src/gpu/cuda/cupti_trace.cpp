@@ -93,6 +93,12 @@ void CUPTIAPI take_buffer(CUcontext /*context*/, std::uint32_t /*stream*/, std::
   if (lent.erase(buffer) > 0) std::free(buffer);                // any other is that of the client before us
 }
 
+/// If nothing has come, the records may be in a buffer that the client before us lent.
+bool awaits_buffer() {
+  const std::scoped_lock lock(inbox().mutex);
+  return !inbox().lent.empty() || inbox().trace.activities.empty();
+}
+
 }  // namespace
 
 void* load_cupti() {
@@ -143,8 +149,10 @@ void CuptiTrace::stop() {
   api_->flush(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);  // so that the next client is handed no buffer of ours
 }
 
+/// A plain flush keeps back a buffer with an unfinished record. A forced one costs the next launch 0.3 ms.
 Trace CuptiTrace::take() {
-  api_->require(api_->flush(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED));
+  api_->require(api_->flush(0));
+  if (awaits_buffer()) api_->require(api_->flush(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED));
   std::size_t dropped = 0;  // for want of a buffer, so no callback need tell of them
   api_->require(api_->dropped(nullptr, 0, &dropped));
   const std::scoped_lock lock(inbox().mutex);

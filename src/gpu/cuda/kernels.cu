@@ -49,16 +49,24 @@ __global__ void warpgauge_scan(Scan scan, Tally* total) {
   atomicAdd(&total->sum, tally.sum);
 }
 
-__global__ void warpgauge_hold(Hold* hold, std::uint64_t patience_ns) {
+__global__ void warpgauge_deliver(Tally* running, Tally* result) {
+  *result = *running;
+  *running = {};
+}
+
+__device__ void wait_for_host(Hold hold) {
+  constexpr std::uint64_t patience_ns = 10'000'000;
   unsigned seen = 0;
   std::uint64_t since = global_ns();
-  for (unsigned progress = hold->progress; progress != Hold::released; progress = hold->progress) {
-    if (progress != seen) {
-      seen = progress;
-      since = global_ns();
-    } else if (global_ns() - since > patience_ns) {
-      hold->gave_up = 1;
-      return;
+  while (hold.queued->gpu_gave_up == 0) {
+    const std::uint64_t time = global_ns();  // before the look, so that another process's turn is no stall
+    const unsigned launches = hold.queued->launches;
+    if (launches >= hold.until) return;
+    if (launches != seen) {
+      seen = launches;
+      since = time;
+    } else if (time - since > patience_ns) {
+      hold.queued->gpu_gave_up = 1;
     }
   }
 }
@@ -68,7 +76,8 @@ __global__ void warpgauge_hold(Hold* hold, std::uint64_t patience_ns) {
 // A trace finds these by name. NOLINTBEGIN(misc-use-internal-linkage)
 
 /// The filler holds zeros, so the trap only keeps the loads from being optimized away.
-extern "C" __global__ void warpgauge_open(const uint4* filler, std::size_t count) {
+extern "C" __global__ void warpgauge_open(const uint4* filler, std::size_t count, Hold hold) {
+  if (hold.queued != nullptr && blockIdx.x == 0 && threadIdx.x == 0) wait_for_host(hold);
   unsigned seen = 0;
 #pragma unroll
   for (unsigned step = 0; step < loads_in_flight; ++step) {
@@ -96,22 +105,19 @@ extern "C" __global__ void warpgauge_clock(ClockReading* reading, std::uint64_t 
 
 // NOLINTEND(misc-use-internal-linkage)
 
-void launch_scan(const Scan& scan, Tally* tally, int multiprocessors, cudaStream_t stream) {
+void launch_scan(const Scan& scan, Tally* running, Tally* result, int multiprocessors, cudaStream_t stream) {
   const auto blocks = std::min<std::uint64_t>(scan.count / block_size + 1, 8ULL * multiprocessors);
-  warpgauge_scan<<<unsigned(blocks), block_size, 0, stream>>>(scan, tally);
+  warpgauge_scan<<<unsigned(blocks), block_size, 0, stream>>>(scan, running);
+  if (scan.kind != Scan::Kind::fill) warpgauge_deliver<<<1, 1, 0, stream>>>(running, result);
 }
 
-void launch_opening(const void* filler, std::size_t bytes, cudaStream_t stream) {
+void launch_opening(const void* filler, std::size_t bytes, Hold hold, cudaStream_t stream) {
   const std::size_t count = bytes / sizeof(uint4);
   const auto blocks = unsigned(count / (std::size_t{block_size} * loads_in_flight) + 1);
-  warpgauge_open<<<blocks, block_size, 0, stream>>>(static_cast<const uint4*>(filler), count);
+  warpgauge_open<<<blocks, block_size, 0, stream>>>(static_cast<const uint4*>(filler), count, hold);
 }
 
 void launch_closing(cudaStream_t stream) { warpgauge_close<<<1, 1, 0, stream>>>(); }
-
-void launch_hold(Hold* hold, std::uint64_t patience_ns, cudaStream_t stream) {
-  warpgauge_hold<<<1, 1, 0, stream>>>(hold, patience_ns);
-}
 
 void launch_clock(ClockReading* reading, std::uint64_t duration_ns, cudaStream_t stream) {
   warpgauge_clock<<<1, 1, 0, stream>>>(reading, duration_ns);

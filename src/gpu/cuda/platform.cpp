@@ -21,7 +21,8 @@ class CudaPlatform final : public Platform {
         multiprocessors_(device.multiprocessors),
         peaks_(device.peaks),
         callers_device_(callers_device) {
-    run({});  // loads the kernel
+    copy(running_tally_.get(), tally_.get(), sizeof(Tally));
+    run({});  // loads the kernels
   }
 
   results::Timer timer() const override { return bursts_.timer().kind(); }
@@ -29,7 +30,7 @@ class CudaPlatform final : public Platform {
 
   void* allocate(std::size_t bytes) override {
     void* memory = nullptr;
-    const cudaError_t status = cudaMalloc(&memory, std::max<std::size_t>(bytes, 1));
+    const cudaError_t status = cudaMalloc(&memory, bytes);
     if (status != cudaErrorMemoryAllocation) require(status);
     if (status != cudaSuccess) cudaGetLastError();
     return memory;
@@ -55,13 +56,11 @@ class CudaPlatform final : public Platform {
     require(cudaMemsetAsync(memory, byte, bytes, stream()));
   }
   Tally run(const Scan& scan) override {
-    Tally tally;
-    const bool counts = scan.kind != Scan::Kind::fill;
-    if (counts) copy(tally_.get(), &tally, sizeof tally);
-    launch_scan(scan, tally_.get(), multiprocessors_, stream());
+    launch_scan(scan, running_tally_.get(), tally_.get(), multiprocessors_, stream());
     require(cudaGetLastError());
-    if (counts) copy(&tally, tally_.get(), sizeof tally);
-    return tally;
+    if (scan.kind == Scan::Kind::fill) return {};
+    require(cudaStreamSynchronize(stream()));
+    return *tally_;
   }
 
   void finish() override {
@@ -103,7 +102,8 @@ class CudaPlatform final : public Platform {
   double wiped_at_ = 0;
   int device_ = current_device();
   int callers_device_;
-  DeviceMemory<Tally> tally_ = device_memory<Tally>();
+  DeviceMemory<Tally> running_tally_ = device_memory<Tally>();
+  MappedMemory<Tally> tally_ = mapped_memory<Tally>();
 };
 
 std::unique_ptr<LaunchTimer> open_timer(std::optional<results::Timer> wanted, cudaStream_t stream,

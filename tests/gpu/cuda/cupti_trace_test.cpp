@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cstring>
 #include <set>
 
@@ -26,6 +27,7 @@ struct StandIn {
   std::uint8_t* open_buffer = nullptr;
   std::set<CUpti_ActivityKind> enabled;
   int flushes = 0;
+  int forced_flushes = 0;
   CUpti_BuffersCallbackRequestFunc request = nullptr;
   CUpti_BuffersCallbackCompleteFunc complete = nullptr;
 } cupti;
@@ -56,13 +58,18 @@ CUptiResult cuptiActivityGetNextRecord(std::uint8_t* buffer, std::size_t used, C
   *record = reinterpret_cast<CUpti_Activity*>(next);
   return (*record)->kind == CUPTI_ACTIVITY_KIND_INVALID ? CUPTI_ERROR_INVALID_KIND : CUPTI_SUCCESS;
 }
-CUptiResult cuptiActivityFlushAll(std::uint32_t) {
+CUptiResult cuptiActivityFlushAll(std::uint32_t flags) {
   ++cupti.flushes;
-  const std::vector<Record> records = std::exchange(cupti.records, {});
-  if (records.empty()) return CUPTI_SUCCESS;
-  std::uint8_t* buffer = std::exchange(cupti.open_buffer, nullptr);
+  const bool forced = flags == CUPTI_ACTIVITY_FLAG_FLUSH_FORCED;
+  cupti.forced_flushes += forced ? 1 : 0;
+  if (cupti.records.empty()) return CUPTI_SUCCESS;
   std::size_t size = 0, most_records = 0;
-  if (buffer == nullptr) cupti.request(&buffer, &size, &most_records);
+  if (cupti.open_buffer == nullptr) cupti.request(&cupti.open_buffer, &size, &most_records);
+  const auto is_unfinished = [](const Record& record) { return record.kernel.kind == CUPTI_ACTIVITY_KIND_INVALID; };
+  if (!forced && std::ranges::any_of(cupti.records, is_unfinished)) return CUPTI_SUCCESS;
+
+  const std::vector<Record> records = std::exchange(cupti.records, {});
+  std::uint8_t* const buffer = std::exchange(cupti.open_buffer, nullptr);
   EXPECT_EQ(reinterpret_cast<std::uintptr_t>(buffer) % ACTIVITY_RECORD_ALIGNMENT, 0);
   std::memcpy(buffer, records.data(), records.size() * sizeof(Record));
   cupti.complete(nullptr, 0, buffer, size, records.size() * sizeof(Record));
@@ -104,6 +111,16 @@ TEST(Cupti, AnUnfinishedRecordOrADroppedOneSpoilsItsOwnTraceAlone) {
   EXPECT_TRUE(trace_of({.records = {kernel("a"), kernel("", CUPTI_ACTIVITY_KIND_INVALID), kernel("b")}}).incomplete);
   EXPECT_TRUE(trace_of({.dropped = 1}).incomplete);
   EXPECT_FALSE(trace_of({.records = {kernel("a")}}).incomplete);
+}
+
+TEST(Cupti, AFlushIsForcedOnlyIfRecordsAreKeptBack) {
+  CuptiTrace trace(stand_in({.records = {kernel("a")}}));
+  trace.start();
+  EXPECT_EQ(trace.take().activities.size(), 1);
+  EXPECT_EQ(cupti.forced_flushes, 0);
+  cupti.records = {kernel("b"), kernel("", CUPTI_ACTIVITY_KIND_INVALID)};
+  EXPECT_EQ(trace.take().activities.size(), 1);
+  EXPECT_EQ(cupti.forced_flushes, 1);
 }
 
 TEST(Cupti, ABufferThatAnotherClientLentIsReadButNotFreed) {

@@ -24,7 +24,8 @@ class RandomWork {
             .steps = side(longest / 8),
             .b_panel = random_() % 4 == 0 ? 64U : 8U,
             .output_bytes = random_() % 2 == 0 ? 2U : 4U,
-            .boxed_output = random_() % 4 != 0};
+            .boxed_output = random_() % 4 != 0,
+            .line_alignment = random_() % 4 == 0 ? 16U : 128U};
   }
 
   std::uint32_t side(std::uint32_t longest) {

@@ -1,19 +1,20 @@
 // Times the plausible routes of many convolutions on a Hopper GPU, and fits conv2d's Costs to those times.
 //
 // usage: conv2d_costs time > TIMES
-//        conv2d_costs fit < TIMES
+//        conv2d_costs fit < TIMES     prints the costs in the order of their fields
 // TIMES holds the GPU's Residency, and then for each route its layer's number, its own and its microseconds. The
 // numbers hold only for the build that wrote them.
+#include <algorithm>
 #include <cstdint>
+#include <iostream>
 #include <numeric>
+#include <random>
 #include <string_view>
 
+#include "cold_timer.hpp"
 #include "conv2d/costs.hpp"
 #include "conv2d_shapes.hpp"
 #include "cost_fitting.hpp"
-#include "gpu/cuda/kernels.hpp"
-#include "gpu/cuda/launch_timer.hpp"
-#include "gpu/cuda/runtime.hpp"
 
 namespace wg::benchmarks {
 namespace {
@@ -32,17 +33,6 @@ std::vector<Conv2dShape> tuning_layers() {
                        [](const Conv2dShape& shape) { return shape.in_channels <= 32; });
   return layers;
 }
-
-struct Layer {
-  Conv2dShape shape;
-  kernels::Device device;
-  std::vector<Route> timed{};
-  std::vector<double> microseconds{};
-
-  [[nodiscard]] double predict(std::size_t route, const Costs& costs) const {
-    return predict_microseconds(shape, timed[route], device, costs);
-  }
-};
 
 // The routes that the present costs rank first, some that they rank a little lower, and the best of the other kernel.
 std::vector<std::size_t> plausible(const Conv2dShape& shape, const std::vector<Route>& all, const Gpu& gpu) {
@@ -78,13 +68,9 @@ gpu::DeviceMemory<__half> random_halves(std::size_t count) {
 void time_routes() {
   constexpr std::size_t elements = 1 << 28;  // enough for any array
   constexpr std::size_t workspace_bytes = std::size_t{1} << 31;
-  constexpr std::size_t filler_bytes = 100 << 20;
-  constexpr std::size_t launches = 3;
   const auto values = random_halves(3 * elements);
   const auto workspace = gpu::device_memory<std::byte>(workspace_bytes);
-  const auto filler = gpu::device_memory<std::byte>(filler_bytes);
-  require(cudaMemset(filler.get(), 0, filler_bytes));
-  const auto timer = gpu::open_cupti_timer();
+  ColdTimer timer;
   const Gpu gpu = current_gpu(kernels::Path::best);
   for (const std::uint32_t clusters : gpu.residency) std::cout << clusters << ' ';
 
@@ -94,39 +80,37 @@ void time_routes() {
                                      kernels::gemms::Element::f16);
     const std::vector<Route> all = routes({shape}, gpu);
     const std::vector<std::size_t> chosen = plausible(shape, all, gpu);
-    timer->begin(static_cast<int>(launches * chosen.size()));
-    for (std::size_t i = 0; i < launches * chosen.size(); ++i) {
-      gpu::launch_opening(filler.get(), filler_bytes, {}, nullptr);
-      run_route(problem, all[chosen[i / launches]], {.workspace = {workspace.get(), workspace_bytes}});
-    }
-    gpu::launch_closing(nullptr);
-    require(cudaDeviceSynchronize());
-    const std::vector<float> busy_ns = timer->collect().busy_ns;
-    for (std::size_t i = 0; i < chosen.size(); ++i) {  // a route's first launch may load its code
-      const double mean_ns = (busy_ns.at(launches * i + 1) + busy_ns.at(launches * i + 2)) / 2;
-      std::cout << '\n' << layer << ' ' << chosen[i] << ' ' << mean_ns / 1e3;
-    }
+    const auto launch = [&](std::size_t i) {
+      run_route(problem, all[chosen[i]], {.workspace = {workspace.get(), workspace_bytes}});
+    };
+    const auto times = timer.time(chosen.size(), predict_microseconds(shape, all[chosen[0]], gpu.device), launch);
+    for (std::size_t i = 0; i < chosen.size(); ++i) std::cout << '\n' << layer << ' ' << chosen[i] << ' ' << times[i];
     ++layer;
   }
   std::cout << '\n';
 }
 
-std::vector<Layer> read_layers(std::istream& in) {
+std::vector<TimedShape> read_layers(std::istream& in) {
   Gpu gpu;
   for (std::uint32_t& clusters : gpu.residency) in >> clusters;
   gpu.device = {gpu.residency[1], kernels::hopper_shared_bytes, true};
   const std::vector<Conv2dShape> shapes = tuning_layers();
-  std::vector<Layer> layers;
-  std::vector<Route> all;
-  std::size_t layer = 0;
-  std::size_t route = 0;
-  for (double microseconds = 0; in >> layer >> route >> microseconds;) {
-    if (layers.empty() || layers.back().shape != shapes.at(layer)) {
-      layers.push_back({shapes.at(layer), gpu.device});
-      all = routes({shapes[layer]}, gpu);
+  std::vector<TimedShape> layers;
+  std::size_t layer = 0, route = 0;
+  double time = 0;
+  for (in >> layer >> route >> time; in;) {
+    const Conv2dShape& shape = shapes.at(layer);
+    const std::vector<Route> all = routes({shape}, gpu);
+    std::vector<Route> timed;
+    std::vector<double> microseconds;
+    for (const std::size_t first = layer; in && layer == first; in >> layer >> route >> time) {
+      timed.push_back(all.at(route));
+      microseconds.push_back(time);
     }
-    layers.back().timed.push_back(all.at(route));
-    layers.back().microseconds.push_back(microseconds);
+    const auto predict = [shape, device = gpu.device](const Route& each, const Costs& costs) {
+      return predict_microseconds(shape, each, device, costs);
+    };
+    layers.push_back(timed_shape<Costs>(timed, microseconds, predict));
   }
   return layers;
 }
@@ -139,12 +123,12 @@ int main(int argc, char** argv) try {
   const std::string_view command = argc == 2 ? argv[1] : "";
   if (command == "time") {
     time_routes();
-    return 0;
+  } else if (command == "fit") {
+    write_numbers(std::cout, fit_costs(read_layers(std::cin), numbers_of(Costs{}), std::cerr));
+    std::cout << '\n';
+  } else {
+    throw std::invalid_argument("usage: conv2d_costs time > TIMES, or conv2d_costs fit < TIMES");
   }
-  const std::vector<Layer> layers = command == "fit" ? read_layers(std::cin) : std::vector<Layer>();
-  if (layers.size() < held_out_every) throw std::invalid_argument("usage: conv2d_costs time > TIMES, or fit < TIMES");
-  print_fit<Costs>(layers, 30000, 5e-4);
-  return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 3;

@@ -1,7 +1,8 @@
-// Fits the Hopper GEMM's Costs to the times that gemm_tilings wrote, and prints them in the order of their fields.
+// Fits the costs of the Hopper GEMM's loops to the times that gemm_tilings wrote.
 //
-// usage: fit_gemm_costs LOOP [TRIES] < TIMES
+// usage: fit_gemm_costs < TIMES > kernels/src/gemm/hopper/fitted_costs.cpp
 #include <iostream>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -9,40 +10,50 @@
 #include "gemm/hopper/costs.hpp"
 #include "gemm_timings.hpp"
 
+namespace wg::benchmarks {
 namespace {
 
-using namespace wg::kernels::gemms::hopper;
+using namespace kernels::gemms::hopper;
 
-struct Shape {
-  Work work;
-  std::vector<Plan> plans;
-  std::vector<double> microseconds;
-
-  [[nodiscard]] double predict(std::size_t plan, const Costs& costs) const {
-    return predict_microseconds(work, plans[plan], costs);
-  }
-};
-
-std::vector<Shape> read_shapes(std::istream& in, const std::string& loop) {
+// By the loop's name.
+std::map<std::string, std::vector<TimedShape>> read_shapes(std::istream& in) {
   Residency residency{};
   for (std::uint32_t& clusters : residency) in >> clusters;
-  std::vector<Shape> shapes;
-  for (wg::benchmarks::Timing timing; in >> timing;) {
-    if (timing.loop != loop) continue;
-    if (shapes.empty() || shapes.back().work != timing.work) shapes.push_back({timing.work});
-    shapes.back().plans.push_back(lay_out(timing.work, timing.tiling, residency));
-    shapes.back().microseconds.push_back(timing.microseconds);
+  std::map<std::string, std::vector<TimedShape>> shapes;
+  Timing timing;
+  for (in >> timing; in;) {
+    const Timing first = timing;
+    std::vector<Plan> plans;
+    std::vector<double> microseconds;
+    for (; in && timing.loop == first.loop && timing.work == first.work; in >> timing) {
+      plans.push_back(lay_out(timing.work, timing.tiling, residency));
+      microseconds.push_back(timing.microseconds);
+    }
+    const auto predict = [work = first.work](const Plan& plan, const Costs& costs) {
+      return predict_microseconds(work, plan, costs);
+    };
+    shapes[first.loop].push_back(timed_shape<Costs>(plans, microseconds, predict));
   }
   return shapes;
 }
 
-}  // namespace
-
-int main(int argc, char** argv) {
-  const std::vector<Shape> shapes = read_shapes(std::cin, argc > 1 ? argv[1] : "");
-  if (shapes.size() < wg::benchmarks::held_out_every) {
-    std::cerr << "usage: fit_gemm_costs LOOP [TRIES] < TIMES, with five shapes or more of that loop\n";
-    return 3;
+void fit_loops() {
+  auto shapes = read_shapes(std::cin);
+  std::cout << "// Written by fit_gemm_costs, from times on an H100.\n#include \"gemm/hopper/costs.hpp\"\n\n"
+               "namespace wg::kernels::gemms::hopper {\n\n";
+  for (const char* loop : {"half", "byte", "shifting", "sparse", "realigning"}) {
+    std::cerr << loop << '\n';
+    const Numbers numbers = fit_costs(shapes[loop], numbers_of(Costs{}), std::cerr);
+    write_numbers(std::cout << "const Costs " << loop << "_costs", numbers);
+    std::cout << ";\n";
   }
-  wg::benchmarks::print_fit<Costs>(shapes, argc > 2 ? std::stoi(argv[2]) : 6000);
+  std::cout << "\n}  // namespace wg::kernels::gemms::hopper\n";
+}
+
+}  // namespace
+}  // namespace wg::benchmarks
+
+int main() try { wg::benchmarks::fit_loops(); } catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 3;
 }

@@ -3,7 +3,7 @@
 // usage: gemm_tilings [FACTOR] < SHAPES > TIMES
 // A line of SHAPES is "f16|i8|sparse M N K". Tilings predicted to take over FACTOR times the best are left out.
 // A dense product with unaligned operands is timed as "shifting" too.
-// A sparse product with an unaligned B is timed both as "repacked" and as "realigned".
+// A sparse product with an unaligned B is timed as "realigning" too.
 #include <algorithm>
 #include <functional>
 #include <iostream>
@@ -11,14 +11,12 @@
 #include <vector>
 #include <warpgauge/kernels/gemm_reference.hpp>
 
+#include "cold_timer.hpp"
 #include "gemm/hopper/dense.hpp"
 #include "gemm/hopper/job.hpp"
 #include "gemm/hopper/shifting.hpp"
 #include "gemm/repack.hpp"
 #include "gemm_timings.hpp"
-#include "gpu/cuda/kernels.hpp"
-#include "gpu/cuda/launch_timer.hpp"
-#include "gpu/cuda/runtime.hpp"
 #include "sparse_igemm/realigning.hpp"
 
 namespace wg::benchmarks {
@@ -30,9 +28,6 @@ using kernels::GemmShape;
 using kernels::Order;
 using kernels::gemms::Element;
 
-constexpr int launches = 3;  // the first is checked, and the others are timed
-constexpr double long_ns = 150e3;
-constexpr std::size_t filler_bytes = 100 << 20;
 constexpr std::size_t matrix_bytes = std::size_t{1} << 30;
 
 template <class T>
@@ -59,7 +54,6 @@ __global__ void count_wrong(T* found, const T* right, std::size_t count, unsigne
 class Sweep {
  public:
   explicit Sweep(double factor) : factor_(factor) {
-    require(cudaMemset(filler_.get(), 0, filler_bytes));
     fill_randomly<<<1024, 256>>>(halves_.get(), matrix_bytes / sizeof(__half));
     fill_randomly<<<1024, 256>>>(bytes_.get(), matrix_bytes);
   }
@@ -76,7 +70,6 @@ class Sweep {
     std::string name;
     const hopper::LoopModel& model;
     std::function<void(const hopper::Plan&, kernels::Launch)> launch;
-    bool (*takes)(const hopper::Plan&) = nullptr;  // null for all
   };
 
   template <class Out>
@@ -101,15 +94,13 @@ class Sweep {
       const bool repacked = repack(&packed.a, &packed.b, launch);
       hopper::run_dense(packed, plan, launch, repacked);
     };
-    time<Out>({input == Element::i8 ? "i8" : "f16", hopper::dense_loop_model(input), multiply},
+    time<Out>({input == Element::i8 ? "byte" : "half", hopper::dense_loop_model(input), multiply},
               hopper::dense_work(problem));
     if (problem.a.alignment() >= 16 || !hopper::can_shift(problem)) return;
     const auto shift = [&](const hopper::Plan& plan, kernels::Launch launch) {
       run_shifting(problem, plan, launch.stream);
     };
-    time<Out>(
-        {"shifting", hopper::shifting_loop_model(), shift, [](const hopper::Plan& plan) { return plan.one_wave; }},
-        hopper::shifting_work(problem));
+    time<Out>({"shifting", hopper::shifting_loop_model(), shift}, hopper::shifting_work(problem));
   }
 
   void run_sparse(GemmShape shape) {
@@ -127,13 +118,12 @@ class Sweep {
       const bool repacked = repack(nullptr, &packed.b, launch);
       run_hopper(packed, plan, launch, repacked);
     };
-    const bool aligned = shape.k % 16 == 0;
-    time<Out>({aligned ? "sparse" : "repacked", model, multiply}, hopper_work(problem));
-    if (aligned || !kernels::sparse::has_pieces(problem.b)) return;
+    time<Out>({"sparse", model, multiply}, hopper_work(problem));
+    if (problem.b.alignment() >= 16 || !kernels::sparse::has_pieces(problem.b)) return;
     const auto realign = [&](const hopper::Plan& plan, kernels::Launch launch) {
       run_realigning(problem, plan, launch);
     };
-    time<Out>({"realigned", model, realign, kernels::sparse::can_realign}, hopper_work(problem));
+    time<Out>({"realigning", kernels::sparse::realigning_model(), realign}, realigning_work(problem));
   }
 
   template <class Out>
@@ -141,29 +131,17 @@ class Sweep {
     const std::vector<hopper::Tiling> tilings = plausible(loop, work);
     if (tilings.empty()) return;
     require(cudaMemset(wrong_.get(), 0, tilings.size() * sizeof(unsigned)));
-    require(cudaDeviceSynchronize());
-    timer_->begin(launches * static_cast<int>(tilings.size()));
-    for (std::size_t i = 0; i < tilings.size(); ++i) {
-      for (int launch = 0; launch < launches; ++launch) {
-        gpu::launch_opening(filler_.get(), launch == 0 ? 0 : filler_bytes, {}, nullptr);
-        loop.launch(lay_out(work, tilings[i], residency_), {.workspace = {workspace_.get(), matrix_bytes}});
-        if (launch == 0)
-          count_wrong<<<528, 256>>>(found<Out>(), right<Out>(), std::size_t{work.rows} * work.columns,
-                                    wrong_.get() + i);
-      }
-      // Long products rest, to stay below the power cap.
-      if (const double busy_ns = 1e3 * launches * predict(loop, work, tilings[i]); busy_ns > long_ns) {
-        gpu::launch_closing(nullptr);
-        gpu::launch_clock(clock_.get(), static_cast<std::uint64_t>(2 * busy_ns), nullptr);
-      }
-    }
-    gpu::launch_closing(nullptr);
+    const auto launch = [&](std::size_t i) {
+      loop.launch(lay_out(work, tilings[i], residency_), {.workspace = {workspace_.get(), matrix_bytes}});
+    };
+    const auto check = [&](std::size_t i) {
+      count_wrong<<<528, 256>>>(found<Out>(), right<Out>(), std::size_t{work.rows} * work.columns, wrong_.get() + i);
+    };
+    const auto microseconds = timer_.time(tilings.size(), predict(loop, work, tilings.front()), launch, check);
     std::vector<unsigned> wrong(tilings.size());
     require(cudaMemcpy(wrong.data(), wrong_.get(), wrong.size() * sizeof(unsigned), cudaMemcpyDeviceToHost));
-    const std::vector<float> busy_ns = timer_->collect().busy_ns;
     for (std::size_t i = 0; i < tilings.size(); ++i) {
-      const double microseconds = (busy_ns.at(launches * i + 1) + busy_ns.at(launches * i + 2)) / 2e3;
-      std::cout << Timing{loop.name, work, tilings[i], microseconds} << '\n';
+      std::cout << Timing{loop.name, work, tilings[i], microseconds[i]} << '\n';
       if (wrong[i] > 0) std::cerr << "wrong in " << wrong[i] << ": " << Timing{"", work, tilings[i], 0} << '\n';
     }
     std::cout.flush();
@@ -176,9 +154,6 @@ class Sweep {
   [[nodiscard]] std::vector<hopper::Tiling> plausible(const Loop& loop, const hopper::Work& work) const {
     const auto time = [&](const hopper::Tiling& tiling) { return predict(loop, work, tiling); };
     std::vector<hopper::Tiling> tilings = candidates(work, loop.model, residency_);
-    std::erase_if(tilings, [&](const hopper::Tiling& tiling) {
-      return loop.takes && !loop.takes(lay_out(work, tiling, residency_));
-    });
     if (tilings.empty()) return {};
     // Long products are predicted more closely, and cost more to time.
     const double best = time(std::ranges::min(tilings, {}, time));
@@ -188,16 +163,14 @@ class Sweep {
   }
 
   double factor_;
-  gpu::DeviceMemory<std::byte> filler_ = gpu::device_memory<std::byte>(filler_bytes);
   gpu::DeviceMemory<__half> halves_ = gpu::device_memory<__half>(matrix_bytes);
   gpu::DeviceMemory<std::int8_t> bytes_ = gpu::device_memory<std::int8_t>(matrix_bytes);
   gpu::DeviceMemory<std::byte> compressed_ = gpu::device_memory<std::byte>(matrix_bytes);
   gpu::DeviceMemory<std::byte> outputs_ = gpu::device_memory<std::byte>(matrix_bytes);
   gpu::DeviceMemory<std::byte> workspace_ = gpu::device_memory<std::byte>(matrix_bytes);
   gpu::DeviceMemory<unsigned> wrong_ = gpu::device_memory<unsigned>(1 << 20);
-  gpu::DeviceMemory<gpu::ClockReading> clock_ = gpu::device_memory<gpu::ClockReading>();
   hopper::Residency residency_ = hopper::current_residency();
-  std::unique_ptr<gpu::LaunchTimer> timer_ = gpu::open_cupti_timer();
+  ColdTimer timer_;
 };
 
 }  // namespace

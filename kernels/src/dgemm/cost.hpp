@@ -44,7 +44,7 @@ struct Costs {
   std::array<TilingCosts, tilings.size()> by_tiling;
 };
 
-// Fitted on an H100 by benchmarks/kernels/costs/dgemm_fit.cpp.
+// Fitted on an H100 by benchmarks/kernels/costs/dgemm_costs.cpp.
 extern const Costs fitted_costs;
 
 [[nodiscard]] double predict(const Work& work, const Plan& plan, const Machine& machine,

@@ -1,4 +1,4 @@
-// Written by `dgemm_plans fit`, from times on an H100. The rows follow `tilings`.
+// Written by `dgemm_costs fit`, from times on an H100. The rows follow `tilings`.
 #include "dgemm/cost.hpp"
 
 // clang-format off

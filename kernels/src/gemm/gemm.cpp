@@ -2,6 +2,7 @@
 #include <warpgauge/kernels/gemm.hpp>
 
 #include "device.hpp"
+#include "gemm/hopper/dense.hpp"
 #include "gemm/hopper/job.hpp"
 #include "gemm/hopper/shifting.hpp"
 #include "gemm/problem.hpp"
@@ -10,6 +11,7 @@
 namespace wg::kernels {
 namespace {
 
+namespace hopper = gemms::hopper;
 using gemms::Element;
 
 template <class T>
@@ -31,14 +33,18 @@ void multiply(GemmShape shape, Matrix<const T> a, Matrix<const T> b, const gemms
 
   const Device device = current_device(launch.path);
   gemms::check_room_to_repack(&problem.a, &problem.b, launch);  // on either route, so that no refusal hangs on a model
-  if (device.hopper) {
-    const auto plan = gemms::hopper::choose_shifting(problem, gemms::hopper::current_residency());
-    if (plan) return gemms::hopper::run_shifting(problem, *plan, launch.stream);
+  const auto residency = device.hopper ? hopper::current_residency() : hopper::Residency{};
+  if (const auto plan = device.hopper ? hopper::choose_shifting(problem, residency) : std::nullopt) {
+    return run_shifting(problem, *plan, launch.stream);
   }
+  const gemms::Problem given = problem;
   const bool repacked = gemms::repack(&problem.a, &problem.b, launch);
   // More workspace than was asked for must not change the plan, and with it the rounding.
   launch.workspace.bytes = std::min(launch.workspace.bytes, gemms::partials_allowance(shape, device));
-  device.hopper ? gemms::run_hopper(problem, launch, repacked) : gemms::run_portable(problem, device, launch);
+  if (!device.hopper) return gemms::run_portable(problem, device, launch);
+  const hopper::Plan plan =
+      choose_plan(hopper::dense_work(given), hopper::dense_loop_model(given.a.type), residency, launch.workspace.bytes);
+  run_dense(problem, plan, launch, repacked);
 }
 
 template <class T>

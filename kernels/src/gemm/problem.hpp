@@ -64,10 +64,8 @@ constexpr auto untyped(Matrix<T> matrix) {
 // The most workspace that a plan may use for Stream-K's partial sums, with 4-byte sums.
 [[nodiscard]] std::size_t partials_allowance(GemmShape shape, const Device& device);
 
-// The two paths. No side is 0, the output is row-major, every line of an operand starts on 16 bytes, and INT8 operands
-// are k-major. What follows a line's last element is garbage. The plan keeps within `launch.workspace`, which may be
-// empty. If `dependent`, the stream's last kernel is repacking the operands, and lets this one start early.
-void run_hopper(const Problem& problem, const Launch& launch, bool dependent);
+// No side is 0, the output is row-major, every line of an operand starts on 16 bytes, and INT8 operands are k-major.
+// What follows a line's last element is garbage. The plan keeps within `launch.workspace`, which may be empty.
 void run_portable(const Problem& problem, const Device& device, const Launch& launch);
 
 }  // namespace wg::kernels::gemms

@@ -159,6 +159,12 @@ std::size_t bytes_on_path(const Operand* operand, bool hopper) {
 
 std::size_t repack_bytes(const Operand& operand) { return bytes_on_path(&operand, false); }
 
+Lines lines_on_hopper(const Operand& operand) {
+  const std::uint64_t k_bytes = std::uint64_t{operand.k} * bytes_of(operand.type);
+  if (bytes_on_path(&operand, true) > 0) return {.repacked_mb = static_cast<double>(operand.extent * k_bytes) / 0x1p20};
+  return {operand.alignment(), operand.k_major && k_bytes % cache_line_bytes != 0};
+}
+
 void launch_repacking(std::span<const Repacking> repackings, cudaStream_t stream) {
   Copies copies;
   Copy* copy = copies.operands;

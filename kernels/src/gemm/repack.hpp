@@ -13,6 +13,14 @@ namespace wg::kernels::gemms {
 // The most workspace that repack() takes for this operand on either path: 0 if it serves as it is.
 [[nodiscard]] std::size_t repack_bytes(const Operand& operand);
 
+// An operand as Hopper's copy engine will find it. Repacking leaves it in whole cache lines.
+struct Lines {
+  std::uint32_t alignment = 128;
+  bool cut = false;  // whether they end inside a cache line's worth of k
+  double repacked_mb = 0;
+};
+[[nodiscard]] Lines lines_on_hopper(const Operand& operand);
+
 // Throws std::invalid_argument if repack() would lack workspace.
 void check_room_to_repack(const Operand* first, const Operand* second, const Launch& launch);
 

@@ -23,7 +23,7 @@ enum class Limit : std::uint8_t {
 struct Term {
   Limit limit;
   const char* name;
-  double microseconds;  // for an amount of one. benchmarks/kernels/costs/fit_groupnorm_costs.py finds these.
+  double microseconds;  // for an amount of one. benchmarks/kernels/costs/groupnorm_costs.cpp finds these.
   double amount;
 };
 
@@ -32,14 +32,16 @@ using Terms = std::vector<Term>;
 [[nodiscard]] Terms terms_of(const Problem& problem, const Device& device, const Plan& plan);
 [[nodiscard]] Terms terms_of(const Problem& problem, const Device& device, const small::Plan& plan);
 
-template <class SomePlan>
-[[nodiscard]] double predict_microseconds(const Problem& problem, const Device& device, const SomePlan& plan) {
+[[nodiscard]] inline double microseconds_of(const Terms& terms) {
   std::array<double, 4> sums{};
-  for (const Term& term : terms_of(problem, device, plan)) {
-    sums[static_cast<std::size_t>(term.limit)] += term.microseconds * term.amount;
-  }
+  for (const Term& term : terms) sums[static_cast<std::size_t>(term.limit)] += term.microseconds * term.amount;
   const auto [fixed, memory, issue, latency] = sums;
   return fixed + std::hypot(memory, issue, latency);
+}
+
+template <class SomePlan>
+[[nodiscard]] double predict_microseconds(const Problem& problem, const Device& device, const SomePlan& plan) {
+  return microseconds_of(terms_of(problem, device, plan));
 }
 
 }  // namespace wg::kernels::groupnorm

@@ -23,15 +23,17 @@ struct Problem {
 
 // Each entry is a kernel.
 inline constexpr std::array<std::uint32_t, 8> aligned_widths = {32, 64, 96, 128, 160, 192, 224, 256};
-inline constexpr std::array<std::uint32_t, 3> deferring_widths = {128, 192, 256};
+inline constexpr std::array<std::uint32_t, 2> deferring_widths = {192, 256};
 
 // Whether the output is column-major, and bulk copies can store it.
 [[nodiscard]] bool can_box_columns(const gemms::Output& output);
 
 [[nodiscard]] const gemms::hopper::LoopModel& hopper_model(const gemms::Output& output);
+
+// Here B is as the caller gave it.
 [[nodiscard]] gemms::hopper::Work hopper_work(const Problem& problem);
 
-// Runs any plan of hopper_work(problem) with one of the model's tiles. If `dependent`, the stream's last kernel is
+// Runs any plan of that work with one of the model's tiles. If `dependent`, the stream's last kernel is
 // repacking B.
 void run_hopper(const Problem& problem, const gemms::hopper::Plan& plan, const Launch& launch, bool dependent);
 

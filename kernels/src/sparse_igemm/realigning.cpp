@@ -1,48 +1,10 @@
 #include "sparse_igemm/realigning.hpp"
 
 #include <algorithm>
-#include <limits>
-#include <tuple>
-
-#include "remembered.hpp"
 
 namespace wg::kernels::sparse {
-namespace {
 
 namespace hopper = gemms::hopper;
-
-// Microseconds on an H100, beyond what the model predicts for an aligned B. gemm_tilings times both ways.
-constexpr double repacking = 1.8;
-constexpr double repacking_mb = 0.47;
-constexpr double realigning = 0.13;
-constexpr double realigning_batch = 0.43;  // a warp's trip to memory
-constexpr double realigning_kb = 0.02;     // of one block
-
-double realigning_time(const hopper::Plan& plan) {
-  const std::uint32_t quads = plan.stages * plan.tile.width / quad_columns;
-  const std::uint32_t warp_quads = divide_up(quads, 4 * plan.tile.consumers);
-  return realigning + divide_up(warp_quads, quads_in_flight) * realigning_batch +
-         quads * quad_columns * slab_depth / 1024.0 * realigning_kb;
-}
-
-std::optional<hopper::Plan> weigh(const hopper::Work& work, const hopper::LoopModel& model,
-                                  const hopper::Residency& residency) {
-  const double b_mb = 1.0 * work.columns * work.steps * slab_depth / 0x1p20;
-  double least_repacked = std::numeric_limits<double>::infinity();
-  double least = least_repacked;
-  hopper::Plan best;
-  for (const hopper::Tiling& tiling : candidates(work, model, residency)) {
-    const hopper::Plan plan = lay_out(work, tiling, residency);
-    const double time = predict_microseconds(work, plan, model.costs);
-    least_repacked = std::min(least_repacked, time + repacking + b_mb * repacking_mb);
-    if (!can_realign(plan) || time + realigning_time(plan) >= least) continue;
-    least = time + realigning_time(plan);
-    best = plan;
-  }
-  return least < least_repacked ? std::optional(best) : std::nullopt;
-}
-
-}  // namespace
 
 // There must be a piece, the loose ends must belong to the first and last column alone, and no tile's offsets may wrap.
 bool has_pieces(const gemms::Operand& b) {
@@ -66,12 +28,24 @@ bool can_realign(const hopper::Plan& plan) {
          std::ranges::count(realigning_widths, plan.tile.width) > 0;
 }
 
+const hopper::LoopModel& realigning_model() {
+  static const hopper::LoopModel model{.tiles = hopper::tiles_of(realigning_widths),
+                                       .costs = hopper::realigning_costs,
+                                       .multicasts = false,
+                                       .takes = can_realign};
+  return model;
+}
+
+hopper::Work realigning_work(const Problem& problem) {
+  hopper::Work work = hopper_work(problem);
+  work.repacked_mb = 0;
+  return work;
+}
+
 std::optional<hopper::Plan> choose_realigning(const Problem& problem, const hopper::Residency& residency) {
-  const auto starts = reinterpret_cast<std::uintptr_t>(problem.b.data) | static_cast<std::uintptr_t>(problem.b.stride);
-  if (starts % piece_bytes == 0 || !has_pieces(problem.b)) return std::nullopt;
-  const hopper::Work work = hopper_work(problem);
-  const hopper::LoopModel& model = hopper_model(problem.output);
-  return remembered(std::tuple{work, &model, residency}, [&] { return weigh(work, model, residency); });
+  if (problem.b.alignment() >= piece_bytes || !has_pieces(problem.b)) return std::nullopt;
+  return choose_if_quicker(realigning_work(problem), realigning_model(), hopper_work(problem),
+                           hopper_model(problem.output), residency);
 }
 
 }  // namespace wg::kernels::sparse

@@ -29,6 +29,8 @@ struct Pieces {
 [[nodiscard]] Pieces pieces_of(const gemms::Operand& b);
 
 [[nodiscard]] bool can_realign(const gemms::hopper::Plan& plan);
+[[nodiscard]] const gemms::hopper::LoopModel& realigning_model();
+[[nodiscard]] gemms::hopper::Work realigning_work(const Problem& problem);
 
 // A plan, if B is unaligned and realigning is expected to beat repacking. Here B is as the caller gave it.
 [[nodiscard]] std::optional<gemms::hopper::Plan> choose_realigning(const Problem& problem,

@@ -26,11 +26,11 @@ void multiply(GemmShape shape, SparseMatrix a, Matrix<const std::int8_t> b, cons
   if (const auto plan = device.hopper ? choose_realigning(problem, residency) : std::nullopt) {
     return run_realigning(problem, *plan, launch);
   }
+  const sparse::Problem given = problem;
   const bool repacked = gemms::repack(nullptr, &problem.b, launch);
   launch.workspace.bytes = std::min(launch.workspace.bytes, gemms::partials_allowance(shape, device));
   if (device.hopper) {
-    const auto plan =
-        choose_plan(hopper_work(problem), sparse::hopper_model(output), residency, launch.workspace.bytes);
+    const auto plan = choose_plan(hopper_work(given), sparse::hopper_model(output), residency, launch.workspace.bytes);
     run_hopper(problem, plan, launch, repacked);
   } else {
     run_portable(problem, portable_plan(problem, {device.multiprocessors, launch.workspace.bytes}), launch);

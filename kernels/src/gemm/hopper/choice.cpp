@@ -91,6 +91,8 @@ std::vector<Tiling> candidates(const Work& work, const LoopModel& loop, const Re
     }
     add_depths(work, cover, residency, found);
   }
+  if (loop.takes == nullptr) return found;
+  std::erase_if(found, [&](const Tiling& tiling) { return !loop.takes(lay_out(work, tiling, residency)); });
   return found;
 }
 
@@ -107,6 +109,17 @@ Plan choose_plan(const Work& work, const LoopModel& loop, const Residency& resid
       }
     }
     return best;
+  });
+}
+
+std::optional<Plan> choose_if_quicker(const Work& work, const LoopModel& loop, const Work& rival_work,
+                                      const LoopModel& rival, const Residency& residency) {
+  return remembered(std::tuple{work, &loop, rival_work, &rival, residency}, [&] {
+    const Plan plan = choose_plan(work, loop, residency, 0);
+    const Plan other = choose_plan(rival_work, rival, residency, std::numeric_limits<std::size_t>::max());
+    const bool quicker =
+        predict_microseconds(work, plan, loop.costs) < predict_microseconds(rival_work, other, rival.costs);
+    return quicker ? std::optional(plan) : std::nullopt;
   });
 }
 

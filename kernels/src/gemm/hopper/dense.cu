@@ -1,4 +1,3 @@
-#include "gemm/hopper/choice.hpp"
 #include "gemm/hopper/dense.hpp"
 #include "gemm/hopper/dense_loop.cuh"
 #include "gemm/hopper/halving_loop.cuh"
@@ -31,13 +30,3 @@ void run_dense(const Problem& problem, const Plan& plan, const Launch& launch, b
 }
 
 }  // namespace wg::kernels::gemms::hopper
-
-namespace wg::kernels::gemms {
-
-void run_hopper(const Problem& problem, const Launch& launch, bool dependent) {
-  const hopper::Plan plan = hopper::choose_plan(hopper::dense_work(problem), hopper::dense_loop_model(problem.a.type),
-                                                hopper::current_residency(), launch.workspace.bytes);
-  hopper::run_dense(problem, plan, launch, dependent);
-}
-
-}  // namespace wg::kernels::gemms

@@ -1,6 +1,7 @@
-// Times the likelier tilings of random GroupNorm shapes, as data for fit_groupnorm_costs.py.
+// Times the likelier tilings of random GroupNorm shapes, fits the terms of kernels/src/groupnorm/cost.cpp to them, and
+// prints their microseconds.
 //
-// usage: groupnorm_tilings general|small SEED SHAPES > TIMES.csv
+// usage: groupnorm_costs general|small SEED SHAPES
 #include <algorithm>
 #include <cmath>
 #include <iostream>
@@ -10,9 +11,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "gpu/cuda/kernels.hpp"
-#include "gpu/cuda/launch_timer.hpp"
-#include "gpu/cuda/runtime.hpp"
+#include "cold_timer.hpp"
+#include "cost_fitting.hpp"
 #include "groupnorm/choose.hpp"
 #include "groupnorm/cost.hpp"
 
@@ -23,8 +23,6 @@ using namespace kernels::groupnorm;
 using gpu::require;
 
 constexpr std::size_t tilings_per_shape = 90;
-constexpr int launches = 2;  // the quicker counts
-constexpr std::size_t filler_bytes = 100 << 20;
 constexpr std::size_t most_bytes = 192 << 20;
 
 Problem random_problem(std::mt19937& random) {
@@ -67,38 +65,30 @@ class Sweep {
     }
   }
 
-  void time_a_shape(bool with_header) {
+  // Also gives some plan's terms, for their names and present costs.
+  TimedShape time_a_shape(Terms& example) {
     Problem problem;
     std::vector<SomePlan> tried;
     while (tried.empty()) {
       problem = random_problem(random_);
       tried = likelier_plans(problem);
     }
-    timer_->begin(launches * static_cast<int>(tried.size()));
-    for (std::size_t i = 0; i < launches * tried.size(); ++i) {
-      gpu::launch_opening(filler_.get(), filler_bytes, {}, nullptr);
-      const SomePlan& plan = tried[i / launches];
-      problem.element_bytes == 2 ? launch<__half>(problem, plan) : launch<float>(problem, plan);
-    }
-    gpu::launch_closing(nullptr);
-    require(cudaDeviceSynchronize());
-    const std::vector<float> busy_ns = timer_->collect().busy_ns;
-
-    if (with_header) {
-      std::cout << "shape,microseconds";
-      for (const Term& term : terms_of(problem, device_, tried.front())) {
-        std::cout << ',' << static_cast<int>(term.limit) << ':' << term.name << ':' << term.microseconds;
+    std::vector<Terms> terms;
+    terms.reserve(tried.size());
+    for (const SomePlan& plan : tried) terms.push_back(terms_of(problem, device_, plan));
+    example = terms.front();
+    const auto launch_one = [&](std::size_t i) {
+      problem.element_bytes == 2 ? launch<__half>(problem, tried[i]) : launch<float>(problem, tried[i]);
+    };
+    const auto predict = [terms](const Numbers& numbers) mutable {
+      std::vector<double> predicted;
+      for (Terms& each : terms) {
+        for (std::size_t i = 0; i < each.size(); ++i) each[i].microseconds = numbers[i];
+        predicted.push_back(microseconds_of(each));
       }
-      std::cout << '\n';
-    }
-    const auto& [batch, pixels, channels, groups, order] = problem.shape;
-    for (std::size_t i = 0; i < tried.size(); ++i) {
-      std::cout << batch << 'x' << pixels << 'x' << channels << '/' << groups
-                << (is_interleaved(problem) ? " NHWC " : " NCHW ") << problem.element_bytes << ','
-                << std::min(busy_ns.at(launches * i), busy_ns.at(launches * i + 1)) / 1e3;
-      for (const Term& term : terms_of(problem, device_, tried[i])) std::cout << ',' << term.amount;
-      std::cout << '\n';
-    }
+      return predicted;
+    };
+    return {timer_.time(tried.size(), microseconds_of(example), launch_one), predict};
   }
 
  private:
@@ -122,29 +112,37 @@ class Sweep {
 
   std::mt19937 random_;
   kernels::Device device_ = kernels::current_device(kernels::Path::best);
-  gpu::DeviceMemory<std::byte> filler_ = gpu::device_memory<std::byte>(filler_bytes);
   gpu::DeviceMemory<std::byte> x_ = gpu::device_memory<std::byte>(most_bytes);
   gpu::DeviceMemory<std::byte> y_ = gpu::device_memory<std::byte>(most_bytes);
   gpu::DeviceMemory<std::byte> workspace_ = gpu::device_memory<std::byte>(kernels::group_norm_max_workspace_bytes);
-  std::unique_ptr<gpu::LaunchTimer> timer_ = gpu::open_cupti_timer();
+  ColdTimer timer_;
 };
 
 template <class SomePlan>
-void time_shapes(std::uint32_t seed, int shapes) {
+void fit_to_shapes(std::uint32_t seed, int shapes) {
   Sweep<SomePlan> sweep(seed);
-  for (int shape = 0; shape < shapes; ++shape) sweep.time_a_shape(shape == 0);
+  Terms terms;
+  std::vector<TimedShape> timed;
+  while (std::ssize(timed) < shapes) timed.push_back(sweep.time_a_shape(terms));
+  Numbers in_use(terms.size());
+  std::ranges::transform(terms, in_use.begin(), &Term::microseconds);
+  const Numbers fitted = fit_costs(timed, in_use, std::cerr);
+  std::cout.precision(3);
+  for (std::size_t i = 0; i < terms.size(); ++i) std::cout << terms[i].name << ": " << fitted[i] << '\n';
 }
 
 }  // namespace
 }  // namespace wg::benchmarks
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   using namespace wg::benchmarks;
   const std::string_view family = argc == 4 ? argv[1] : "";
   if (family != "general" && family != "small") {
-    std::cerr << "usage: groupnorm_tilings general|small SEED SHAPES > TIMES.csv\n";
-    return 2;
+    throw std::invalid_argument("usage: groupnorm_costs general|small SEED SHAPES");
   }
-  const auto time = family == "small" ? time_shapes<small::Plan> : time_shapes<Plan>;
-  time(static_cast<std::uint32_t>(std::stoul(argv[2])), std::stoi(argv[3]));
+  const auto fit = family == "small" ? fit_to_shapes<small::Plan> : fit_to_shapes<Plan>;
+  fit(static_cast<std::uint32_t>(std::stoul(argv[2])), std::stoi(argv[3]));
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 3;
 }

@@ -85,11 +85,20 @@ double input_mb(const Work& work, const Plan& plan, const Load& load) {
   return once > cached_mb && load.waves > 1 ? std::max(once, by_waves) : once;
 }
 
+// The operands, each times the logarithm of how many workers read it without merging.
+double contested_mb(const Work& work, const Plan& plan, const Load& load) {
+  if (!plan.clustered && load.split == 0 && work.repacked_mb == 0) return 0;
+  const double step_bytes = std::log(plan.order.columns()) * work.rows * work.a_row_bytes +
+                            std::log(plan.order.rows()) * work.columns * work.b_column_bytes;
+  return step_bytes * work.steps / 0x1p20;
+}
+
 double memory_time(const Work& work, const Plan& plan, const Load& load, const Costs& costs) {
   const double kept_mb = work.repacked_mb * std::max(1 - work.repacked_mb / costs.forgotten_mb, 0.0);
   const double row_ends = work.boxed_output ? 0 : 1.0 * work.rows * plan.order.columns() * plan.cluster.columns;
   const double writing = load.output_mb * costs.output_mb + row_ends * costs.row_end;
-  return std::max(input_mb(work, plan, load) - kept_mb, 0.0) * costs.dram_mb + (1 - 1 / load.tiles) * writing;
+  return std::max(input_mb(work, plan, load) - kept_mb, 0.0) * costs.dram_mb +
+         contested_mb(work, plan, load) * costs.contested_mb + (1 - 1 / load.tiles) * writing;
 }
 
 double starting_time(const Work& work, const Plan& plan, const Load& load, const Costs& costs) {
@@ -141,10 +150,11 @@ double predict_microseconds(const Work& work, const Plan& plan, const Costs& cos
   const double cut = work.cut_lines ? (load.a_kb + load.b_kb) * 8 * costs.cut_line : 0;
   const double looping =
       load.steps * step + load.tiles * cut + (load.tiles - 1) * between_tiles(work, plan, load, step, costs);
+  const double memory = memory_time(work, plan, load, costs);
   const double block_steps = 1.0 * plan.order.tiles() * plan.cluster.tiles() * work.steps;
   const double power = block_steps * plan.tile.consumers * plan.tile.width / 128.0 * costs.column_step;
-  return starting_time(work, plan, load, costs) + std::hypot(looping, memory_time(work, plan, load, costs)) + power +
-         joining_time(plan, load, costs) + ending_time(work, plan, load, costs);
+  return starting_time(work, plan, load, costs) + std::cbrt(looping * looping * looping + memory * memory * memory) +
+         power + joining_time(plan, load, costs) + ending_time(work, plan, load, costs);
 }
 
 }  // namespace wg::kernels::gemms::hopper

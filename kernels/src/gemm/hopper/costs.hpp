@@ -29,9 +29,10 @@ struct Costs {
   double scattered_share = 0.7;  // after repacking, when blocks start wherever that has ended
 
   double dram_mb = 0.29;
-  double early_mb = 0.03;     // the first stages wait for DRAM together
-  double forgotten_mb = 60;   // of repacked operands, so many that L2 keeps none
-  double column_step = 1e-4;  // products cost power, and so clock speed: by columns of 64 rows, on each multiprocessor
+  double contested_mb = 0.17;  // more if blocks wait for one line apart, by the logarithm of their number
+  double early_mb = 0.03;      // the first stages wait for DRAM together
+  double forgotten_mb = 60;    // of repacked operands, so many that L2 keeps none
+  double column_step = 1e-4;   // products cost power, and so clock speed: by columns of 64 rows, on each multiprocessor
 
   // Storing, by one block's kilobytes.
   double tile = 0.2;

@@ -18,6 +18,7 @@ namespace {
 using results::Case;
 
 constexpr std::size_t cases_per_heap_step = 4096;
+constexpr std::size_t telling_streak = 8;
 
 bool is_ascii(std::string_view text) {
   std::uint64_t bits = 0;
@@ -58,24 +59,33 @@ void number_repeated_names(results::Labels& axes) {
 
 }  // namespace
 
-CaseSet::Ticket CaseSet::announce(const Identity& identity) {
+void CaseSet::spell(const Identity& identity) {
   results::spell_id(identity.benchmark, identity.variant, identity.axes, id_);
   if (!is_ascii(id_)) id_ = text::valid_utf8(id_);  // as a results file will hold it
-  const Ticket ticket{XXH3_64bits(id_.data(), id_.size())};
-  by_id_.prefetch(ticket.hash);
-  return ticket;
 }
 
-CaseSet::Entry CaseSet::open(const Identity& identity, Ticket ticket) {
-  const std::size_t index = by_id_.find_or_add(ticket.hash, [&](std::size_t known) {
+/// Among millions of cases, a search waits for memory for as long as a case takes to make. So one that is likely to be
+/// new is made meanwhile.
+CaseSet::Entry CaseSet::open(const Identity& identity) {
+  spell(identity);
+  const std::uint64_t hash = XXH3_64bits(id_.data(), id_.size());
+  const std::size_t next = cases_.size();
+  const bool guesses_new = new_in_a_row_ >= telling_streak && next < max_cases;
+  if (guesses_new) {
+    by_id_.prefetch(hash);
+    add_case(identity);
+  }
+  const std::size_t index = by_id_.find_or_add(hash, [&](std::size_t known) {
     if (cases_[known].device != identity.device) return false;
     if (matches(cases_[known], identity)) return true;
-    announce(identity);
     if (text::valid_utf8(results::id(cases_[known])) != id_) return false;
     throw InputError(text::format("two different cases are both named {}", id_));
   });
-  const bool is_new = index == cases_.size();
-  if (is_new) add_case(identity);
+  const bool is_new = index == next;
+  if (is_new && !guesses_new) add_case(identity);
+  if (!is_new && guesses_new) cases_.pop_back();
+  progress_.resize(cases_.size());
+  new_in_a_row_ = is_new ? new_in_a_row_ + 1 : 0;
   return {*this, index, is_new};
 }
 
@@ -87,7 +97,6 @@ void CaseSet::add_case(const Identity& identity) {
     reserve_large(cases_, std::clamp<std::size_t>(16 * cases_.size(), 32, max_cases));
   }
   Case& added = cases_.emplace_back(model_);
-  progress_.emplace_back();
   added.benchmark = std::string(identity.benchmark);
   added.variant = std::string(identity.variant);
   added.device = identity.device;

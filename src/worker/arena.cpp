@@ -21,12 +21,14 @@ void* Arena::allocate(std::size_t bytes) {
   return memory;
 }
 
-/// Takes the block that would otherwise be freed to make room for this one, and then have to be wiped.
+/// Takes the block that would otherwise be freed to make room for this one. That spares the driver's slow wipe.
 void* Arena::reuse(std::size_t bytes) {
   if (held_.empty() || total_bytes_ + bytes <= cap_) return nullptr;
   const auto next = held_.begin();
   if (next->first != bytes || !next->second.is_ours) return nullptr;
-  return in_use_.insert(held_.extract(next))->second.owner.get();
+  void* const memory = in_use_.insert(held_.extract(next))->second.owner.get();
+  platform_.set(memory, 0, bytes);  // what an earlier round left in scratch memory could make a wrong launcher pass
+  return memory;
 }
 
 void Arena::hold(std::size_t bytes, std::shared_ptr<void> owner) {

@@ -26,6 +26,13 @@ TEST_F(ArenaOnHost, PlacesRoundsElsewhereUntilItIsFullAndThenReusesTheOldest) {
   for (void* oldest : first) EXPECT_EQ(round_of(quarter), oldest);
 }
 
+TEST_F(ArenaOnHost, LeavesNothingOfAnEarlierRoundInABlockThatItReuses) {
+  auto* const block = static_cast<char*>(round_of(4 * quarter));
+  block[0] = block[4 * quarter - 1] = 7;
+  ASSERT_EQ(round_of(4 * quarter), block);
+  EXPECT_EQ(block[0] | block[4 * quarter - 1], 0);
+}
+
 TEST_F(ArenaOnHost, NeverGivesOneBlockTwiceInARound) {
   round_of(quarter);
   std::set<void*> blocks;

@@ -75,15 +75,16 @@ CaseSet::Entry CaseSet::open(const Identity& identity) {
     by_id_.prefetch(hash);
     add_case(identity);
   }
+  bool is_same = true;
   const std::size_t index = by_id_.find_or_add(hash, [&](std::size_t known) {
     if (cases_[known].device != identity.device) return false;
-    if (matches(cases_[known], identity)) return true;
-    if (text::valid_utf8(results::id(cases_[known])) != id_) return false;
-    throw InputError(text::format("two different cases are both named {}", id_));
+    is_same = matches(cases_[known], identity);
+    return is_same || text::valid_utf8(results::id(cases_[known])) == id_;
   });
   const bool is_new = index == next;
   if (is_new && !guesses_new) add_case(identity);
   if (!is_new && guesses_new) cases_.pop_back();
+  if (!is_new && !is_same) throw InputError(text::format("two different cases are both named {}", id_));
   progress_.resize(cases_.size());
   new_in_a_row_ = is_new ? new_in_a_row_ + 1 : 0;
   return {*this, index, is_new};

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "conv2d/route.hpp"
+#include "conv2d/pointwise.hpp"
 #include "conv2d_shapes.hpp"
 
 namespace wg::kernels::convolutions {
@@ -41,6 +41,27 @@ TEST(Conv2dRoutes, OnHopperFitInSharedMemoryWithRingsThatCannotStall) {
       ASSERT_TRUE(fits && flows) << shape << ", width " << product.tile.width;
     }
   }
+}
+
+TEST(Conv2dRoutes, GiveWayToADenseProductOnlyForPlainPointwiseLayersOnHopper) {
+  const auto kernel_for = [](const Conv2dShape& shape, const Gpu& gpu = h100, const void* bias = nullptr) {
+    const Problem problem{.shape = shape,
+                          .pixel_length = shape.in_channels,
+                          .tap_length = shape.in_channels,
+                          .output = {.stride = shape.out_channels,
+                                     .rows = static_cast<std::uint32_t>(shape.output_pixels()),
+                                     .columns = static_cast<std::uint32_t>(shape.out_channels),
+                                     .bias = bias}};
+    const auto product = choose_product(problem, choose_route({shape}, gpu).value(), gpu);
+    return std::string(!product ? "own" : product->shifts ? "shifting" : "dense");
+  };
+  const Conv2dShape plain{2, {9}, {7}, 520, 75};
+  EXPECT_EQ(kernel_for(plain), "dense");
+  EXPECT_EQ(kernel_for({2, {9}, {7}, 523, 75}), "shifting");
+  EXPECT_EQ(kernel_for(plain, ampere), "own");
+  EXPECT_EQ(kernel_for(plain, h100, &plain), "own");
+  EXPECT_EQ(kernel_for({2, {9, 1, 2}, {7}, 520, 75}), "own");
+  EXPECT_EQ(kernel_for({2, {9}, {7, 1, 1, 1}, 520, 75}), "own");
 }
 
 TEST(Conv2dRoutes, UseEveryKernelTileAndLayoutForSomeLayer) {

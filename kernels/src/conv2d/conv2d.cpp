@@ -3,8 +3,8 @@
 #include <string>
 #include <utility>
 #include <warpgauge/kernels/conv2d.hpp>
-#include <warpgauge/kernels/gemm.hpp>
 
+#include "conv2d/pointwise.hpp"
 #include "conv2d/route.hpp"
 #include "remembered.hpp"
 
@@ -35,18 +35,6 @@ std::optional<Route> route_within(Workspace workspace, Request request, const Gp
   return best && best->workspace_bytes(request.shape) <= request.workspace_bytes ? best : route_for(request, gpu);
 }
 
-// Such a layer is a matrix product of its arrays as they lie. The dense kernel does less for each step, and multicasts.
-bool is_plain_product(const Problem& problem, const Route& route) {
-  const auto is_pointwise = [](const Conv2dAxis& axis) {
-    return axis.filter == 1 && axis.stride == 1 && axis.padding == 0;
-  };
-  const auto addresses =
-      reinterpret_cast<std::uintptr_t>(problem.input) | reinterpret_cast<std::uintptr_t>(problem.filters);
-  return std::holds_alternative<Plan>(route.plan) && is_pointwise(problem.shape.height) &&
-         is_pointwise(problem.shape.width) && addresses % 16 == 0 && problem.shape.in_channels % 8 == 0 &&
-         problem.output.bias == nullptr && problem.output.addend == nullptr;
-}
-
 template <class T>
 void convolve(const Conv2dShape& shape, const Conv2dArrays<T>& arrays, gemms::Element type, const Launch& launch) {
   const Problem problem =
@@ -54,17 +42,16 @@ void convolve(const Conv2dShape& shape, const Conv2dArrays<T>& arrays, gemms::El
   if (shape.batch == 0 || shape.out_channels == 0) return;
   if (!has_products(shape)) return gemms::store_empty_product(problem.output, launch.stream);
 
+  const Gpu gpu = current_gpu(launch.path);
   const std::optional<Route> route =
-      route_within(launch.workspace, request_for(shape, arrays.input, arrays.filters), current_gpu(launch.path));
+      route_within(launch.workspace, request_for(shape, arrays.input, arrays.filters), gpu);
   if (!route) {
     throw std::invalid_argument("conv2d: these arrays must be repacked: give it " +
                                 std::to_string(conv2d_workspace_bytes(shape, arrays.input, arrays.filters)) +
                                 " bytes of workspace");
   }
-  if (!is_plain_product(problem, *route)) return run_route(problem, *route, launch);
-  // Given no workspace, its plan cannot depend on how much the caller brought.
-  hgemm({shape.output_pixels(), shape.out_channels, shape.in_channels}, Matrix<const T>{arrays.input},
-        Matrix<const T>{arrays.filters, Order::column_major}, Matrix<T>{arrays.output}, {}, {.stream = launch.stream});
+  const std::optional<Product> product = choose_product(problem, *route, gpu);
+  product ? run_product(*product, launch.stream) : run_route(problem, *route, launch);
 }
 
 }  // namespace

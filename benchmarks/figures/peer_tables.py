@@ -56,19 +56,19 @@ def peer_verdicts() -> str:
 
 
 def tool_headlines() -> str:
-    settings = ["Warpgauge, run", "NVBench, entropy without batches", "Triton, do_bench"]
+    settings = ["Warpgauge, run", "Warpgauge, quick run", "NVBench, entropy without batches", "Triton, do_bench"]
     errors = grouped(_file("accuracy"), "tool", "setting", "statistic")
     timed = grouped(_file("wall_time"), "tool", "setting")
-    judged = grouped(_file("verdicts"), "rule")
-    rules = [judged["compare"][0], judged["nvbench-compare-legacy"][0], judged["means 1% apart"][-1]]
+    judged = grouped(_file("verdicts"), "tool", "setting")
+    rules = [judged[setting][0] for setting in settings]  # the first is each tool's usual one
     first = [timed[setting][0] for setting in settings]
     spreads = [max(_spread(each["tool"], each["setting"], each["workloads"])) for each in first]
     accuracy = [errors[f"{setting.removesuffix(' without batches')}, mean"] for setting in settings]
     return table(
-        ["", "Warpgauge", "NVBench at its quickest", "Triton's `do_bench`"],
+        ["", "Warpgauge", "Its quick run", "NVBench at its quickest", "Triton's `do_bench`"],
         [
             ["Error on a kernel of known length", *(f"{median(values(each, 'error_us')):.1f} µs" for each in accuracy)],
-            [f"Time for {first[0]['workloads']} kernels", *(f"{float(each['median_s']):.1f} s" for each in first)],
+            [f"Time for {first[0]['workloads']} kernels", *(f"{float(each['median_s']):.2f} s" for each in first)],
             ["Largest spread between runs", *(f"{each:.1f}%" for each in spreads)],
             [
                 "Comparisons with a false alarm",

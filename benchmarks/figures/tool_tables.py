@@ -64,6 +64,16 @@ def python_agreement() -> str:
     return plain(titles, rows("h100/python_agreement.csv"), "{:.2f}".format)
 
 
+def host_time_of_calls() -> str:
+    def row(cpp: dict[str, str]) -> list[str]:
+        ours, theirs = grouped("h100/calls_python.csv", "call")[cpp["call"]]
+        times = [cpp["new_shape_us"], cpp["repeated_us"], ours["repeated_us"], theirs["repeated_us"]]
+        return [f"`{cpp['call']}`", *times]
+
+    titles = ["Call", "C++ on a new shape, µs", "C++, µs", "Python, µs", "PyTorch's call, µs"]
+    return table(titles, map(row, rows("h100/calls_cpp.csv")))
+
+
 def ab() -> str:
     def row(title: str, name: str) -> list[object]:
         tries = rows(name)
@@ -93,12 +103,14 @@ def ab() -> str:
         [
             row("Against itself", "h100/ab_itself.csv"),
             row("With two more kernels that do 2% more work", "h100/ab_planted.csv"),
+            row("The same with 1% more, and `--margin 0.5%`", "h100/ab_fine.csv"),
         ],
     )
 
 
 def power_cap() -> str:
-    cells = ([row["gate"], f"`{row['verdict']}`", row["reason"]] for row in rows("h100/power_cap.csv"))
+    gates = rows("h100/power_cap.csv") + rows("h100/printing_power_cap.csv")
+    cells = ([row["gate"], f"`{row['verdict']}`", row["reason"]] for row in gates)
     return table(["`gate` on", "Verdict", "Reason"], cells, labels=3)
 
 

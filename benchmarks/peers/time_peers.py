@@ -69,7 +69,7 @@ def describe_machine(tables: Tables) -> None:
 
 
 def accuracy(tables: Tables, scratch: Path) -> None:
-    settings = [tools.RUN, tools.MEASURE, tools.NVBENCH_BATCH, tools.DO_BENCH, tools.DO_BENCH_GRAPH]
+    settings = [tools.RUN, tools.QUICK_RUN, tools.MEASURE, tools.NVBENCH_BATCH, tools.DO_BENCH, tools.DO_BENCH_GRAPH]
     for setting, spins in [*((each, list(SPINS)) for each in settings), (tools.NVBENCH_DEFAULT, ["spin_100"])]:
         for name, times in read(setting, spins, 0, scratch).times.items():
             for statistic, seconds in times.items():
@@ -140,7 +140,7 @@ def main() -> None:
     describe_machine(tables)
     with tempfile.TemporaryDirectory() as folder:
         accuracy(tables, Path(folder))
-        quick = [tools.RUN, tools.MEASURE, tools.NVBENCH_QUICK, tools.DO_BENCH]
+        quick = [tools.RUN, tools.QUICK_RUN, tools.MEASURE, tools.NVBENCH_QUICK, tools.DO_BENCH]
         suite(tables, Path(folder), quick, SUITE, arguments.pairs)
         suite(tables, Path(folder), [tools.RUN, tools.NVBENCH_DEFAULT], LONGEST, arguments.default_pairs)
     if arguments.ab > 0:

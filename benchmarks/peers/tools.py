@@ -49,8 +49,8 @@ def _choice(workloads: Sequence[str]) -> list[str]:
     return ["-a", f"workload=[{','.join(workloads)}]"]
 
 
-def _run_warpgauge(workloads: Sequence[str], percent: int, file: Path) -> Times:
-    _output(PROGRAMS / "under_warpgauge", *_choice(workloads), "-o", file, percent=percent)
+def _run_warpgauge(options: str, workloads: Sequence[str], percent: int, file: Path) -> Times:
+    _output(PROGRAMS / "under_warpgauge", *options.split(), *_choice(workloads), "-o", file, percent=percent)
     return {case["axes"]["workload"]: {"mean": case["time_s"]} for case in json.loads(file.read_text())["cases"]}
 
 
@@ -114,9 +114,13 @@ def _nvbench(name: str, options: str) -> Setting:
     return Setting("NVBench", name, partial(_run_nvbench, options), rules)
 
 
-RUN = Setting(
-    "Warpgauge", "run", _run_warpgauge, {"compare": _by_warpgauge("2%"), "compare --margin 1%": _by_warpgauge("1%")}
-)
+def _warpgauge(name: str, options: str) -> Setting:
+    rules = {"compare": _by_warpgauge("2%"), "compare --margin 1%": _by_warpgauge("1%")}
+    return Setting("Warpgauge", name, partial(_run_warpgauge, options), rules)
+
+
+RUN = _warpgauge("run", "")
+QUICK_RUN = _warpgauge("quick run", "--precision 0.01 --min-rounds 3")
 MEASURE = Setting(
     "Warpgauge", "measure()", partial(_run_in_python, in_python.measure), {"means 1% apart": _by_threshold("mean")}
 )

@@ -45,8 +45,9 @@ Duel::Duel(std::array<Program, 2> programs, const Selection& selection, const Wa
            int pairs)
     : programs_(std::move(programs)), settings_(std::move(settings)) {
   start_pairs(pairs);
-  settings_.retries *= 2;                                        // a side gets several times the rounds of a plain run
-  provenance_ = {new_run(programs_[0]), new_run(programs_[1])};  // git runs while the programs load
+  settings_.retries *= 2;  // a side gets several times the rounds of a plain run
+  // git runs while the programs load.
+  provenance_ = {new_run(programs_[0]), new_run(programs_[1])};
   const auto& [old, now] = pairs_.front().workers;
   const auto selected = select_points({old->catalog(), now->catalog()}, selection);
   std::map<std::string, std::size_t> position;

@@ -9,9 +9,11 @@ namespace {
 
 constexpr double cached_mb = 24;  // each half of L2 keeps its own copy of what is read
 constexpr double multiprocessors = 132;
-constexpr double few_blocks = 32;    // leave the way out of L2 free
-constexpr double held_stages = 1.5;  // by the consumers, at any time
-constexpr double hiding_steps = 8;   // hide a deferred tile's stores
+constexpr double few_blocks = 32;       // leave the way out of L2 free
+constexpr double held_stages = 1.5;     // by the consumers, at any time
+constexpr double drifting_steps = 270;  // bring blocks outside clusters half out of step
+constexpr double straying_mb = 100;     // of operands, at which L2 saves half of what uneven shares read again
+constexpr double hiding_steps = 8;      // hide a deferred tile's stores
 
 // The time of things that overlap, though not perfectly when they are close.
 template <class... Times>
@@ -31,6 +33,7 @@ struct Load {
         b_kb(round_up(plan.tile.width, work.b_panel) * work.b_column_bytes / 1024.0),
         fetched_kb(a_kb / plan.cluster.columns + b_kb / plan.cluster.rows),
         tiles(waves + (split > 0 ? 1 : 0)),
+        drift(steps / (steps + drifting_steps)),
         tile_kb(std::min(plan.tile.height(), work.rows) * plan.tile.width * work.output_bytes / 1024.0),
         output_mb(1.0 * work.rows * work.columns * work.output_bytes / 0x1p20) {}
 
@@ -42,6 +45,7 @@ struct Load {
   double b_kb;
   double fetched_kb;  // by the block itself
   double tiles;
+  double drift;  // from 0 to 1
   double tile_kb;
   double output_mb;  // of all blocks
 };
@@ -56,7 +60,7 @@ double distinct_kb(const Plan& plan, const Load& load, double tiles) {
 double unmerged_share(const Work& work, const Plan& plan, const Load& load, const Costs& costs) {
   if (plan.clustered || load.split > 0) return 1;
   if (work.repacked_mb > 0) return costs.scattered_share;
-  return load.waves > 1 ? costs.drifted_share : costs.lone_share;
+  return (load.waves > 1 ? costs.drifted_share : costs.lone_share) + load.drift * costs.drifting_share;
 }
 
 double l2_time(const Work& work, const Plan& plan, const Load& load, const Costs& costs) {
@@ -77,28 +81,49 @@ double step_time(const Work& work, const Plan& plan, const Load& load, const Cos
                  latency);
 }
 
+double operands_mb(const Work& work) {
+  return (1.0 * work.rows * work.a_row_bytes + 1.0 * work.columns * work.b_column_bytes) * work.steps / 0x1p20;
+}
+
 // Operands that L2 cannot keep are read again by each wave.
 double input_mb(const Work& work, const Plan& plan, const Load& load) {
-  const double once =
-      (1.0 * work.rows * work.a_row_bytes + 1.0 * work.columns * work.b_column_bytes) * work.steps / 0x1p20;
+  const double once = operands_mb(work);
   const double by_waves = load.steps * distinct_kb(plan, load, plan.schedule.workers()) / 1024;
   return once > cached_mb && load.waves > 1 ? std::max(once, by_waves) : once;
 }
 
-// The operands, each times the logarithm of how many workers read it without merging.
-double contested_mb(const Work& work, const Plan& plan, const Load& load) {
-  if (!plan.clustered && load.split == 0 && work.repacked_mb == 0) return 0;
+// Each operand counts by the logarithm of how many workers read it.
+double contested_time(const Work& work, const Plan& plan, const Load& load, const Costs& costs) {
+  const bool merges = !plan.clustered && load.split == 0 && work.repacked_mb == 0;
   const double step_bytes = std::log(plan.order.columns()) * work.rows * work.a_row_bytes +
                             std::log(plan.order.rows()) * work.columns * work.b_column_bytes;
-  return step_bytes * work.steps / 0x1p20;
+  return step_bytes * work.steps / 0x1p20 * (merges ? load.drift * costs.drifting_mb : costs.contested_mb);
+}
+
+// Uneven shares are at different points of k, and read the operands again. Those at a tile's ends keep partly in step.
+double strayed_time(const Work& work, const Plan& plan, const Load& load, const Costs& costs) {
+  if (std::fmod(load.sharers, load.split) == 0) return 0;
+  const double once = operands_mb(work);
+  const double tile_mb = work.steps * distinct_kb(plan, load, 1) / 1024;
+  const double again_mb = std::max(load.split * (tile_mb - once / plan.order.tiles()), 0.0);
+  return again_mb * (1 - load.split / load.sharers / 2) * once / (once + straying_mb) * costs.dram_mb;
 }
 
 double memory_time(const Work& work, const Plan& plan, const Load& load, const Costs& costs) {
   const double kept_mb = work.repacked_mb * std::max(1 - work.repacked_mb / costs.forgotten_mb, 0.0);
   const double row_ends = work.boxed_output ? 0 : 1.0 * work.rows * plan.order.columns() * plan.cluster.columns;
   const double writing = load.output_mb * costs.output_mb + row_ends * costs.row_end;
-  return std::max(input_mb(work, plan, load) - kept_mb, 0.0) * costs.dram_mb +
-         contested_mb(work, plan, load) * costs.contested_mb + (1 - 1 / load.tiles) * writing;
+  return std::max(input_mb(work, plan, load) - kept_mb, 0.0) * costs.dram_mb + contested_time(work, plan, load, costs) +
+         (1 - 1 / load.tiles) * writing;
+}
+
+// The main loop overlaps with memory, but whole tiles do not with what the split ones read.
+double running_time(const Work& work, const Plan& plan, const Load& load, double looping, const Costs& costs) {
+  const auto beside = [&](double memory) { return std::cbrt(looping * looping * looping + memory * memory * memory); };
+  const double memory = memory_time(work, plan, load, costs);
+  if (load.split == 0) return beside(memory);
+  const double split_part = 1 - load.waves * plan.schedule.steps() / load.steps;
+  return std::lerp(beside(memory), beside(memory + strayed_time(work, plan, load, costs) / split_part), split_part);
 }
 
 double starting_time(const Work& work, const Plan& plan, const Load& load, const Costs& costs) {
@@ -150,11 +175,10 @@ double predict_microseconds(const Work& work, const Plan& plan, const Costs& cos
   const double cut = work.cut_lines ? (load.a_kb + load.b_kb) * 8 * costs.cut_line : 0;
   const double looping =
       load.steps * step + load.tiles * cut + (load.tiles - 1) * between_tiles(work, plan, load, step, costs);
-  const double memory = memory_time(work, plan, load, costs);
   const double block_steps = 1.0 * plan.order.tiles() * plan.cluster.tiles() * work.steps;
   const double power = block_steps * plan.tile.consumers * plan.tile.width / 128.0 * costs.column_step;
-  return starting_time(work, plan, load, costs) + std::cbrt(looping * looping * looping + memory * memory * memory) +
-         power + joining_time(plan, load, costs) + ending_time(work, plan, load, costs);
+  return starting_time(work, plan, load, costs) + running_time(work, plan, load, looping, costs) + power +
+         joining_time(plan, load, costs) + ending_time(work, plan, load, costs);
 }
 
 }  // namespace wg::kernels::gemms::hopper

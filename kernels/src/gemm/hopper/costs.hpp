@@ -26,10 +26,12 @@ struct Costs {
   // Of the reads of blocks outside clusters, what merging leaves.
   double lone_share = 0.25;
   double drifted_share = 0.4;    // after the first wave
+  double drifting_share = 1;     // more, as the steps go on
   double scattered_share = 0.7;  // after repacking, when blocks start wherever that has ended
 
   double dram_mb = 0.29;
   double contested_mb = 0.17;  // more if blocks wait for one line apart, by the logarithm of their number
+  double drifting_mb = 0.04;   // the same for blocks that merge their reads, once they have drifted apart
   double early_mb = 0.03;      // the first stages wait for DRAM together
   double forgotten_mb = 60;    // of repacked operands, so many that L2 keeps none
   double column_step = 1e-4;   // products cost power, and so clock speed: by columns of 64 rows, on each multiprocessor

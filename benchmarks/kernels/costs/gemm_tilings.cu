@@ -42,7 +42,7 @@ __global__ void fill_randomly(T* values, std::size_t count) {
 
 // Spoils the output as it goes, so that the next tiling must write all of it.
 template <class T>
-__global__ void count_wrong(T* found, const T* right, std::size_t count, std::uint32_t steps, unsigned* wrong) {
+__global__ void count_wrong(T* found, const T* right, std::size_t count, float steps, unsigned* wrong) {
   for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += std::size_t{gridDim.x} * blockDim.x) {
     const auto error = static_cast<float>(found[i] - right[i]);
     const float allowed = sizeof(T) == 4 ? 0 : 0.02F + 1e-4F * steps + 0.002F * fabsf(static_cast<float>(right[i]));
@@ -135,8 +135,8 @@ class Sweep {
       loop.launch(lay_out(work, tilings[i], residency_), {.workspace = {workspace_.get(), matrix_bytes}});
     };
     const auto check = [&](std::size_t i) {
-      count_wrong<<<528, 256>>>(found<Out>(), right<Out>(), std::size_t{work.rows} * work.columns, work.steps,
-                                wrong_.get() + i);
+      count_wrong<<<528, 256>>>(found<Out>(), right<Out>(), std::size_t{work.rows} * work.columns,
+                                static_cast<float>(work.steps), wrong_.get() + i);
     };
     const auto microseconds = timer_.time(tilings.size(), predict(loop, work, tilings.front()), launch, check);
     std::vector<unsigned> wrong(tilings.size());

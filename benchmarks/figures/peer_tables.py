@@ -56,6 +56,9 @@ def peer_verdicts() -> str:
 
 
 def tool_headlines() -> str:
+    def found(rule: dict[str, str]) -> str:
+        return f"{rule['planted_found']} of {rule['planted_rows']}"
+
     settings = ["Warpgauge, run", "Warpgauge, quick run", "NVBench, entropy without batches", "Triton, do_bench"]
     errors = grouped(_file("accuracy"), "tool", "setting", "statistic")
     timed = grouped(_file("wall_time"), "tool", "setting")
@@ -74,6 +77,7 @@ def tool_headlines() -> str:
                 "Comparisons with a false alarm",
                 *(f"{r['comparisons_with_false_alarm']} of {r['comparisons']}" for r in rules),
             ],
-            ["Slowdowns of 2% found", *(f"{r['planted_found']} of {r['planted_rows']}" for r in rules)],
+            ["Slowdowns of 2% found", *map(found, rules)],
+            ["The same with `--margin 1%`", *(found(judged[setting][1]) for setting in settings[:2]), "", ""],
         ],
     )

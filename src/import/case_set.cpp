@@ -18,7 +18,6 @@ namespace {
 using results::Case;
 
 constexpr std::size_t cases_per_heap_step = 4096;
-constexpr std::size_t telling_streak = 8;
 
 bool is_ascii(std::string_view text) {
   std::uint64_t bits = 0;
@@ -59,34 +58,24 @@ void number_repeated_names(results::Labels& axes) {
 
 }  // namespace
 
-void CaseSet::spell(const Identity& identity) {
+CaseSet::Ticket CaseSet::announce(const Identity& identity) {
   results::spell_id(identity.benchmark, identity.variant, identity.axes, id_);
   if (!is_ascii(id_)) id_ = text::valid_utf8(id_);  // as a results file will hold it
+  const Ticket ticket{XXH3_64bits(id_.data(), id_.size())};
+  by_id_.prefetch(ticket.hash);
+  return ticket;
 }
 
-/// Among millions of cases, a search waits for memory for as long as a case takes to make. So one that is likely to be
-/// new is made meanwhile.
-CaseSet::Entry CaseSet::open(const Identity& identity) {
-  spell(identity);
-  const std::uint64_t hash = XXH3_64bits(id_.data(), id_.size());
-  const std::size_t next = cases_.size();
-  const bool guesses_new = new_in_a_row_ >= telling_streak && next < max_cases;
-  if (guesses_new) {
-    by_id_.prefetch(hash);
-    add_case(identity);
-  }
-  bool is_same = true;
-  const std::size_t index = by_id_.find_or_add(hash, [&](std::size_t known) {
+CaseSet::Entry CaseSet::open(const Identity& identity, Ticket ticket) {
+  const std::size_t index = by_id_.find_or_add(ticket.hash, [&](std::size_t known) {
     if (cases_[known].device != identity.device) return false;
-    is_same = matches(cases_[known], identity);
-    return is_same || text::valid_utf8(results::id(cases_[known])) == id_;
+    if (matches(cases_[known], identity)) return true;
+    announce(identity);
+    if (text::valid_utf8(results::id(cases_[known])) != id_) return false;
+    throw InputError(text::format("two different cases are both named {}", id_));
   });
-  const bool is_new = index == next;
-  if (is_new && !guesses_new) add_case(identity);
-  if (!is_new && guesses_new) cases_.pop_back();
-  if (!is_new && !is_same) throw InputError(text::format("two different cases are both named {}", id_));
-  progress_.resize(cases_.size());
-  new_in_a_row_ = is_new ? new_in_a_row_ + 1 : 0;
+  const bool is_new = index == cases_.size();
+  if (is_new) add_case(identity);
   return {*this, index, is_new};
 }
 
@@ -98,6 +87,7 @@ void CaseSet::add_case(const Identity& identity) {
     reserve_large(cases_, std::clamp<std::size_t>(16 * cases_.size(), 32, max_cases));
   }
   Case& added = cases_.emplace_back(model_);
+  progress_.emplace_back();
   added.benchmark = std::string(identity.benchmark);
   added.variant = std::string(identity.variant);
   added.device = identity.device;

@@ -65,7 +65,15 @@ class CaseSet {
   explicit CaseSet(results::Case model = {}) : model_(std::move(model)) {}
 
   /// Finds the case or adds it. Throws InputError past the limits.
-  Entry open(const Identity& identity);
+  Entry open(const Identity& identity) { return open(identity, announce(identity)); }
+
+  /// The same in two steps. Among millions of cases, a search waits for memory for longer than a row takes to read, so
+  /// a row with several cases announces all of them before it opens any.
+  struct Ticket {
+    std::uint64_t hash = 0;
+  };
+  Ticket announce(const Identity& identity);
+  Entry open(const Identity& identity, Ticket ticket);
 
   void describe_device(int number, const results::Device& device) { devices_.try_emplace(number, device); }
 
@@ -78,7 +86,6 @@ class CaseSet {
     std::vector<std::uint32_t> pools;  // the rounds that gather launches, whose `sd` is still a sum of squares
   };
 
-  void spell(const Identity& identity);
   void add_case(const Identity& identity);
   void list_devices(results::Run& run);
 
@@ -89,7 +96,6 @@ class CaseSet {
   std::map<int, results::Device> devices_;
   std::map<int, int> index_of_device_;  // has those in use
   std::string id_;                      // the latest, kept for its room
-  std::size_t new_in_a_row_ = 0;
   std::size_t repeated_values_ = 0;
   bool has_repeated_names_ = false;
 };

@@ -83,10 +83,14 @@ class Reader {
         const auto power = axes[i].value.starts_with("2^") ? text::to_integer(axes[i].value.substr(2)) : std::nullopt;
         if (power >= 0 && power < 63) axes[i].value = powers[i] = std::to_string(std::int64_t{1} << *power);
       }
-      for (const Side& side : sides) {
-        auto time = time_of(side);
-        const CaseSet::Entry entry =
-            cases_.open({.benchmark = benchmark_, .variant = side.variant, .axes = axes, .device = device_});
+      const auto identity = [&](const Side& side) {
+        return Identity{.benchmark = benchmark_, .variant = side.variant, .axes = axes, .device = device_};
+      };
+      const std::array tickets{cases_.announce(identity(sides[0])), cases_.announce(identity(sides[1]))};
+      std::array times{time_of(sides[0]), time_of(sides[1])};
+      for (const std::size_t i : {0U, 1U}) {
+        const CaseSet::Entry entry = cases_.open(identity(sides.at(i)), tickets.at(i));
+        auto& time = times.at(i);
         time ? entry.add_round({.busy = std::move(*time)}) : entry.skip("the table has no time");
       }
     }

@@ -49,13 +49,17 @@ class Reader {
     }
     const std::string_view benchmark = rows_.text(roles_.benchmark);
     Identity identity{.benchmark = benchmark.empty() ? "table" : benchmark, .axes = axes_};
-    for (const ValueColumn& value : roles_.values) {
+    const auto identity_of = [&](const ValueColumn& value) -> const Identity& {
       identity.variant = roles_.series ? rows_.text(roles_.series) : value.variant;
       if (roles_.series && !value.variant.empty()) {
         identity.variant = variant_.assign(identity.variant).append("/").append(value.variant);
       }
-      read_value(value, identity);
-    }
+      return identity;
+    };
+    tickets_.clear();
+    for (const ValueColumn& value : roles_.values) tickets_.push_back(cases_.announce(identity_of(value)));
+    auto ticket = tickets_.begin();
+    for (const ValueColumn& value : roles_.values) read_value(value, identity_of(value), *ticket++);
   }
 
   bool is_reference(std::string_view variant) {
@@ -77,8 +81,8 @@ class Reader {
     return unit_;
   }
 
-  void read_value(const ValueColumn& value, const Identity& identity) {
-    CaseSet::Entry entry = cases_.open(identity);
+  void read_value(const ValueColumn& value, const Identity& identity, CaseSet::Ticket ticket) {
+    CaseSet::Entry entry = cases_.open(identity, ticket);
     if (entry.is_new()) entry->is_reference = is_reference(identity.variant);
     std::string_view figure = rows_.text(value.column);
     if (is_missing(figure)) {
@@ -160,6 +164,7 @@ class Reader {
   CaseSet cases_;
   std::size_t row_count_ = 0;
   std::vector<Axis> axes_;
+  std::vector<CaseSet::Ticket> tickets_;
   std::string variant_, unit_spelling_;
   Unit unit_;
   std::vector<std::pair<std::string, bool>> vendors_;  // whether each recent variant is one

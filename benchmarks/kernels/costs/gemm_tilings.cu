@@ -4,6 +4,7 @@
 // A line of SHAPES is "f16|i8|sparse M N K". Tilings predicted to take over FACTOR times the best are left out.
 // A dense product with unaligned operands is timed as "shifting" too.
 // A sparse product with an unaligned B is timed as "realigning" too.
+// The FP16 tolerance is fixed, so from a K of about 90,000 rounding in the FP32 sums can put a few elements outside it.
 #include <algorithm>
 #include <functional>
 #include <iostream>
@@ -42,10 +43,10 @@ __global__ void fill_randomly(T* values, std::size_t count) {
 
 // Spoils the output as it goes, so that the next tiling must write all of it.
 template <class T>
-__global__ void count_wrong(T* found, const T* right, std::size_t count, float steps, unsigned* wrong) {
+__global__ void count_wrong(T* found, const T* right, std::size_t count, unsigned* wrong) {
   for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += std::size_t{gridDim.x} * blockDim.x) {
     const auto error = static_cast<float>(found[i] - right[i]);
-    const float allowed = sizeof(T) == 4 ? 0 : 0.02F + 1e-4F * steps + 0.002F * fabsf(static_cast<float>(right[i]));
+    const float allowed = sizeof(T) == 4 ? 0 : 0.02F + 0.002F * fabsf(static_cast<float>(right[i]));
     if (!(fabsf(error) <= allowed)) atomicAdd(wrong, 1);
     found[i] = static_cast<T>(30'000);
   }
@@ -135,8 +136,7 @@ class Sweep {
       loop.launch(lay_out(work, tilings[i], residency_), {.workspace = {workspace_.get(), matrix_bytes}});
     };
     const auto check = [&](std::size_t i) {
-      count_wrong<<<528, 256>>>(found<Out>(), right<Out>(), std::size_t{work.rows} * work.columns,
-                                static_cast<float>(work.steps), wrong_.get() + i);
+      count_wrong<<<528, 256>>>(found<Out>(), right<Out>(), std::size_t{work.rows} * work.columns, wrong_.get() + i);
     };
     const auto microseconds = timer_.time(tilings.size(), predict(loop, work, tilings.front()), launch, check);
     std::vector<unsigned> wrong(tilings.size());

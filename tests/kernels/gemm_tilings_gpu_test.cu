@@ -42,7 +42,7 @@ std::vector<hopper::Plan> selected_plans(const gemms::Problem& problem, Selectio
   std::vector<hopper::Plan> plans;
   for (const hopper::Tiling& tiling : candidates(work, model, gpu)) {
     const hopper::Plan plan = lay_out(work, tiling, gpu);
-    if (plan.stages == 0 || plan.tile.width < selection.least_width || (shifting && !plan.one_wave)) continue;
+    if (plan.stages == 0 || plan.tile.width < selection.least_width) continue;
     if (sample.admits(plan) || !selection.sampled) plans.push_back(plan);
   }
   return plans;

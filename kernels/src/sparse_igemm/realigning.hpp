@@ -11,8 +11,6 @@ namespace wg::kernels::sparse {
 
 inline constexpr std::array<std::uint32_t, 3> realigning_widths = {32, 64, 96};
 inline constexpr std::uint32_t piece_bytes = 16;
-inline constexpr std::uint32_t quad_columns = 4;     // a warp loads one step of so many columns at once
-inline constexpr std::uint32_t quads_in_flight = 8;  // for each warp
 
 // B as the aligned pieces that lie wholly inside its memory. Offsets count from the first piece, modulo 2^32. Up to 15
 // bytes at each end of B lie in no piece.

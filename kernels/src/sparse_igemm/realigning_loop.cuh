@@ -12,6 +12,9 @@
 
 namespace wg::kernels::sparse {
 
+inline constexpr std::uint32_t quad_columns = 4;     // a warp loads one step of so many columns at once
+inline constexpr std::uint32_t quads_in_flight = 8;  // for each warp
+
 // B's tiles in the stages, for the `steps` steps from column `column` and depth `k` on.
 template <int Width>
 struct StagedColumns {
